@@ -1,0 +1,2 @@
+vm_main = files('main.c')
+emu_sources += files()

@@ -1,0 +1,62 @@
+#include "base/base.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <time.h>
+#include <unistd.h>
+
+uint64_t gct_now_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	return (uint64_t)now.tv_sec * GCT_NS_PER_S + (uint64_t)now.tv_nsec;
+}
+
+uint64_t gct_scale(uint64_t value, uint64_t numerator, uint64_t denominator)
+{
+	return (uint64_t)((unsigned __int128)value * numerator / denominator);
+}
+
+int gct_ioctl(int fd, unsigned long request, void *argument)
+{
+	int result;
+
+	do
+		result = ioctl(fd, request, argument);
+	while (result < 0 && (errno == EINTR || errno == EAGAIN));
+	return result < 0 ? -errno : result;
+}
+
+char *gct_read_text(const char *path)
+{
+	char *text;
+
+	return g_file_get_contents(path, &text, NULL, NULL) ? g_strstrip(text) : NULL;
+}
+
+int gct_read_number(const char *path, uint64_t *value)
+{
+	g_autofree char *text = gct_read_text(path);
+	char *end;
+
+	if (!text)
+		return access(path, R_OK) ? -errno : -EIO;
+	*value = g_ascii_strtoull(text, &end, 0);
+	return end == text || *end ? -EINVAL : 0;
+}
+
+int gct_write_text(const char *path, const char *text)
+{
+	int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+
+	if (fd < 0)
+		return -errno;
+
+	int result = write(fd, text, strlen(text)) < 0 ? -errno : 0;
+
+	close(fd);
+	return result;
+}

@@ -1,0 +1,1 @@
+amd_block_files = files()

@@ -1,0 +1,1 @@
+intel_metric_files = files()

@@ -1,0 +1,2 @@
+subdir('intel')
+subdir('amd')

@@ -1,0 +1,1 @@
+librunner = declare_dependency()

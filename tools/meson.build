@@ -1,0 +1,7 @@
+tool_sources = files('gct.c')
+
+subdir('info')
+subdir('run')
+subdir('metrics')
+subdir('recording')
+subdir('amd')
