@@ -1,1 +1,1 @@
-lib_sources += files()
+lib_sources += files('facts.c', 'generations.c', 'platform.c')

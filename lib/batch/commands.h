@@ -1,0 +1,71 @@
+/* Command streamer packets. Each call reserves its own space. Offsets are in bytes. */
+#pragma once
+
+#include "batch/batch.h"
+
+#define GCT_MI(opcode) ((uint32_t)(opcode) << 23)
+#define GCT_MI_NOOP GCT_MI(0x00)
+#define GCT_MI_ARB_CHECK GCT_MI(0x05)
+#define GCT_MI_BATCH_BUFFER_END GCT_MI(0x0a)
+#define GCT_MI_STORE_DATA_IMM GCT_MI(0x20)
+#define GCT_MI_LOAD_REGISTER_IMM GCT_MI(0x22)
+#define GCT_MI_STORE_REGISTER_MEM GCT_MI(0x24)
+#define GCT_MI_FLUSH_DW GCT_MI(0x26)
+#define GCT_MI_REPORT_PERF_COUNT_GEN5 GCT_MI(0x26)
+#define GCT_MI_REPORT_PERF_COUNT GCT_MI(0x28)
+#define GCT_MI_BATCH_BUFFER_START GCT_MI(0x31)
+#define GCT_PIPE_CONTROL 0x7a000000u
+
+/* A header's length field leaves out two dwords. */
+#define GCT_LENGTH(dwords) ((uint32_t)(dwords)-2)
+
+/* PIPE_CONTROL's flags from gen6 on. Gen5 has those of bits 10 to 15, in its header. */
+enum gct_pipe_flag {
+	GCT_PIPE_DEPTH_CACHE_FLUSH = 1 << 0,
+	GCT_PIPE_SCOREBOARD_STALL = 1 << 1,
+	GCT_PIPE_STATE_CACHE_INVALIDATE = 1 << 2,
+	GCT_PIPE_CONSTANT_CACHE_INVALIDATE = 1 << 3,
+	GCT_PIPE_VF_CACHE_INVALIDATE = 1 << 4,
+	GCT_PIPE_DATA_CACHE_FLUSH = 1 << 5,
+	GCT_PIPE_TEXTURE_CACHE_INVALIDATE = 1 << 10,
+	GCT_PIPE_INSTRUCTION_CACHE_INVALIDATE = 1 << 11,
+	GCT_PIPE_RENDER_TARGET_FLUSH = 1 << 12,
+	GCT_PIPE_DEPTH_STALL = 1 << 13,
+	GCT_PIPE_WRITE_IMMEDIATE = 1 << 14,
+	GCT_PIPE_WRITE_DEPTH_COUNT = 2 << 14,
+	GCT_PIPE_WRITE_TIMESTAMP = 3 << 14,
+	GCT_PIPE_CS_STALL = 1 << 20,
+	GCT_PIPE_TILE_CACHE_FLUSH = 1 << 28,
+};
+
+/* Upper bounds on what one call emits, for outer reservations. */
+#define GCT_PIPE_CONTROL_MAX_DWORDS 15 /* Sandybridge's three packets. */
+#define GCT_STORE_REGISTER_MAX_DWORDS 4
+
+/**
+ * gct_batch_pipe_control() - A PIPE_CONTROL, behind the two that Sandybridge wants first.
+ * @flags: Of enum gct_pipe_flag.
+ * @target: Where a GCT_PIPE_WRITE_* puts its qword, at @offset, a multiple of 8; else NULL.
+ */
+void gct_batch_pipe_control(struct gct_batch *batch, uint32_t flags, struct gct_bo *target,
+			    uint32_t offset, uint64_t immediate);
+
+/** gct_batch_flush() - Let all earlier work finish and reach memory; render or compute engine. */
+void gct_batch_flush(struct gct_batch *batch);
+
+/** gct_batch_flush_dwords() - Exactly what one flush, or one timestamp, takes. */
+unsigned int gct_batch_flush_dwords(const struct gct_gen *gen);
+
+/** gct_batch_timestamp() - Once earlier work is done, write the timestamp as a qword; gen6 on. */
+void gct_batch_timestamp(struct gct_batch *batch, struct gct_bo *target, uint32_t offset);
+
+/** gct_batch_store_qword() - Write @value at @offset, a multiple of 8. Before gen8, render only. */
+void gct_batch_store_qword(struct gct_batch *batch, struct gct_bo *target, uint32_t offset,
+			   uint64_t value);
+
+/** gct_batch_store_register() - Copy a 32-bit register to memory; gen6 on. */
+void gct_batch_store_register(struct gct_batch *batch, uint32_t reg, struct gct_bo *target,
+			      uint32_t offset);
+
+void gct_batch_load_register(struct gct_batch *batch, uint32_t reg, uint32_t value);
+void gct_batch_noops(struct gct_batch *batch, unsigned int count);

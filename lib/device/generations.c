@@ -1,0 +1,81 @@
+#include "device/generations.h"
+
+#define JUMP_GTT (2 << 6)
+#define JUMP_PPGTT (1 << 8) /* Before Haswell this bit also means "unprivileged". */
+#define JUMP_UNPRIVILEGED_HSW (1 << 13)
+
+#define OACONTROL_ENABLE 1
+#define OACONTROL_FORMAT(select) ((select) << 2)
+
+#define TICKS_OF_80_NS 12500000
+
+const struct gct_gen gct_gen5 = {
+	.name = "gen5",
+	.verx10 = 50,
+	.address_dwords = 1,
+	.pipe_control_dwords = 4,
+	.flush_flags_in_header = true,
+	.post_sync_needs_ggtt = true,
+	.jump_flags = JUMP_GTT | JUMP_PPGTT,
+	.snapshot_path = GCT_SNAPSHOT_TWO_HALVES,
+	.counter_switch = GCT_COUNTERS_ALWAYS_ON,
+	.subslice_mask_stride = 3,
+};
+
+#define GEN6_AND_GEN7                                                             \
+	.address_dwords = 1, .pipe_control_dwords = 5, .report_time_known = true, \
+	.timestamp_hz = TICKS_OF_80_NS, .subslice_mask_stride = 3
+
+const struct gct_gen gct_gen6 = {
+	.name = "gen6",
+	.verx10 = 60,
+	GEN6_AND_GEN7,
+	.flush_needs_prelude = true,
+	.post_sync_needs_ggtt = true,
+	.jump_flags = JUMP_PPGTT,
+	.snapshot_path = GCT_SNAPSHOT_GGTT,
+	.counter_switch = GCT_COUNTERS_BY_REGISTER,
+	.oacontrol = OACONTROL_FORMAT(1) | OACONTROL_ENABLE,
+};
+
+const struct gct_gen gct_gen7 = {
+	.name = "gen7",
+	.verx10 = 70,
+	GEN6_AND_GEN7,
+	.has_command_parser = true,
+	.jump_flags = JUMP_PPGTT,
+	.snapshot_path = GCT_SNAPSHOT_PPGTT,
+	.counter_switch = GCT_COUNTERS_BY_REGISTER,
+	.oacontrol = OACONTROL_FORMAT(5) | OACONTROL_ENABLE,
+};
+
+const struct gct_gen gct_gen75 = {
+	.name = "gen7.5",
+	.verx10 = 75,
+	GEN6_AND_GEN7,
+	.has_command_parser = true,
+	.jump_flags = JUMP_PPGTT | JUMP_UNPRIVILEGED_HSW,
+	.snapshot_path = GCT_SNAPSHOT_PPGTT,
+	.counter_switch = GCT_COUNTERS_BY_STREAM,
+};
+
+#define FROM_GEN8                                                                \
+	.address_dwords = 2, .pipe_control_dwords = 6, .pinned_addresses = true, \
+	.jump_flags = JUMP_PPGTT, .snapshot_path = GCT_SNAPSHOT_PPGTT,           \
+	.counter_switch = GCT_COUNTERS_BY_STREAM, .report_time_known = true,     \
+	.has_flex_counters = true
+/* i915 leaves preemption off on gen8. */
+#define FROM_GEN9 FROM_GEN8, .has_preemption = true
+#define FROM_GEN11 FROM_GEN9, .subslice_mask_stride = 8
+#define FROM_GEN12 FROM_GEN11, .query_needs_context = true, .has_tile_cache = true
+
+const struct gct_gen gct_gen8 = { "gen8", 80, FROM_GEN8, .subslice_mask_stride = 3 };
+const struct gct_gen gct_gen9 = { "gen9", 90, FROM_GEN9, .subslice_mask_stride = 3 };
+const struct gct_gen gct_gen10 = { "gen10", 100, FROM_GEN9, .subslice_mask_stride = 3 };
+const struct gct_gen gct_gen11 = { "gen11", 110, FROM_GEN11 };
+const struct gct_gen gct_gen12 = { "gen12", 120, FROM_GEN12 };
+const struct gct_gen gct_xe_hpg = { "Xe-HPG", 125, FROM_GEN12 };
+const struct gct_gen gct_xe_hpc = { "Xe-HPC", 126, FROM_GEN12 };
+const struct gct_gen gct_xe_lpg = { "Xe-LPG", 127, FROM_GEN12 };
+const struct gct_gen gct_xe2 = { "Xe2", 200, FROM_GEN12 };
+const struct gct_gen gct_xe3 = { "Xe3", 300, FROM_GEN12 };

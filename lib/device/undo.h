@@ -1,0 +1,48 @@
+/*
+ * A journal of changes to the machine, so that they are taken back even if the process that made
+ * them is killed. Write the entry first, then make the change. Entries are files in /run/gct,
+ * locked for as long as their process lives; a reboot clears both them and the changes.
+ */
+#pragma once
+
+#include "device/discover.h"
+
+struct gct_undo;
+
+/* Each sets @out on success. The caller ends it with gct_undo_apply() or gct_undo_forget(). */
+
+/** gct_undo_file() - Remember the present text of a sysctl or a sysfs file. */
+GCT_MUST_CHECK int gct_undo_file(const char *path, struct gct_undo **out);
+
+/** gct_undo_register() - Remember that a register in BAR 0 held @value. */
+GCT_MUST_CHECK int gct_undo_register(const struct gct_gpu *gpu, uint32_t offset, uint32_t value,
+				     struct gct_undo **out);
+
+/** gct_undo_config() - Remember to remove the metric config @uuid, if the kernel then has it. */
+GCT_MUST_CHECK int gct_undo_config(const struct gct_gpu *gpu, const char *uuid,
+				   struct gct_undo **out);
+
+/** gct_undo_module() - Remember that module @name was loaded, or was not. */
+GCT_MUST_CHECK int gct_undo_module(const char *name, bool was_loaded, struct gct_undo **out);
+
+/** gct_undo_apply() - Take the change back and free @undo. On failure the entry stays. */
+int gct_undo_apply(struct gct_undo *undo);
+
+/** gct_undo_forget() - Free @undo and its entry: the change was not made, or is gone already. */
+void gct_undo_forget(struct gct_undo *undo);
+
+/** gct_undo_abandon() - Free @undo and leave its entry to a later gct_undo_replay(). */
+void gct_undo_abandon(struct gct_undo *undo);
+
+enum gct_undo_scope {
+	GCT_UNDO_KEEP_DRIVERS, /* A driver that we loaded stays, for the next test. */
+	GCT_UNDO_EVERYTHING,
+};
+
+/**
+ * gct_undo_replay() - Take back, newest first, what processes that are gone have left.
+ * @log: Gains a line for each entry, unless NULL.
+ *
+ * Return: 0, or the first error. An entry that fails is dropped, so that it is reported once.
+ */
+int gct_undo_replay(enum gct_undo_scope scope, GString *log);
