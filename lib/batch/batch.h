@@ -31,6 +31,7 @@ struct gct_batch {
 	unsigned int depth;
 	GArray *buffers; /* struct gct_bo_use; holds a reference to each. */
 	GArray *relocations;
+	struct gct_bo *last_sent;
 	struct gct_bo *scratch; /* The target of writes that only a workaround wants. */
 };
 

@@ -1,1 +1,1 @@
-lib_sources += files()
+lib_sources += files('batch.c', 'commands.c', 'decode.c', 'loop.c', 'snapshot.c')

@@ -25,3 +25,4 @@ void gct_batch_snapshot(struct gct_batch *batch, struct gct_bo *target, uint32_t
  */
 void gct_batch_snapshot_unbound(struct gct_batch *batch, struct gct_bo *target, uint32_t offset,
 				uint32_t id);
+bool gct_snapshot_has_unbound_form(const struct gct_gen *gen);

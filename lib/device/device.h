@@ -41,6 +41,7 @@ struct gct_device {
 	const struct gct_backend *backend;
 	void *backend_state;
 	GList *placed; /* The buffers that have a pinned address, lowest first. */
+	uint64_t next_address;
 };
 
 struct gct_bo {

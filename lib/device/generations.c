@@ -24,7 +24,7 @@ const struct gct_gen gct_gen5 = {
 
 #define GEN6_AND_GEN7                                                             \
 	.address_dwords = 1, .pipe_control_dwords = 5, .report_time_known = true, \
-	.timestamp_hz = TICKS_OF_80_NS, .subslice_mask_stride = 3
+	.flush_also_invalidates = true, .timestamp_hz = TICKS_OF_80_NS, .subslice_mask_stride = 3
 
 const struct gct_gen gct_gen6 = {
 	.name = "gen6",
@@ -63,7 +63,7 @@ const struct gct_gen gct_gen75 = {
 	.address_dwords = 2, .pipe_control_dwords = 6, .pinned_addresses = true, \
 	.jump_flags = JUMP_PPGTT, .snapshot_path = GCT_SNAPSHOT_PPGTT,           \
 	.counter_switch = GCT_COUNTERS_BY_STREAM, .report_time_known = true,     \
-	.has_flex_counters = true
+	.has_flex_counters = true, .has_store_qword = true
 /* i915 leaves preemption off on gen8. */
 #define FROM_GEN9 FROM_GEN8, .has_preemption = true
 #define FROM_GEN11 FROM_GEN9, .subslice_mask_stride = 8

@@ -1,1 +1,18 @@
-lib_sources += files('facts.c', 'generations.c', 'platform.c')
+lib_sources += files(
+  'bo.c',
+  'device.c',
+  'discover.c',
+  'facts.c',
+  'filter.c',
+  'generations.c',
+  'i915.c',
+  'mmio.c',
+  'module.c',
+  'offline.c',
+  'platform.c',
+  'undo.c',
+)
+lib_deps += [
+  dependency('libkmod', include_type: 'system'),
+  dependency('pciaccess', include_type: 'system'),
+]

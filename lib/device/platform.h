@@ -30,7 +30,9 @@ struct gct_gen {
 	bool pinned_addresses; /* Each context has an address space, and we lay it out. */
 	bool flush_flags_in_header; /* PIPE_CONTROL has no dword of flags. */
 	bool flush_needs_prelude; /* A flush must follow a stall and a post-sync write. */
+	bool flush_also_invalidates; /* As the first users of snapshots did it. */
 	bool post_sync_needs_ggtt;
+	bool has_store_qword; /* In an unprivileged batch, on every engine. */
 	bool has_command_parser; /* The kernel checks and copies render batches. */
 	bool has_preemption;
 	bool has_tile_cache;

@@ -1,1 +1,10 @@
-lib_sources += files()
+lib_sources += files(
+  'case.c',
+  'check.c',
+  'describe.c',
+  'hook.c',
+  'log.c',
+  'main.c',
+  'options.c',
+  'supervise.c',
+)

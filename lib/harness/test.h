@@ -11,6 +11,7 @@ struct gct_gen;
 
 struct gct_test {
 	const char *name;
+	unsigned int tags; /* Of enum gct_tag. */
 	const char *device_filters; /* From --device, or NULL. */
 	uint32_t seed; /* From GCT_SEED, or random. It is printed. */
 	GRand *rand; /* Follows from the seed and the test's name. */

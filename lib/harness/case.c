@@ -1,0 +1,242 @@
+/* The life of one test in its own process: needs, deferred calls, dynamic subtests, verdict. */
+#include <stdlib.h>
+#include <unistd.h>
+#include <string.h>
+
+#include "harness/internal.h"
+
+#define NAME_CHARACTERS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-"
+
+/* Has one of the two functions. */
+struct attachment {
+	void *object;
+	GDestroyNotify release;
+	void (*show)(void *object, GString *out);
+};
+
+struct running_case {
+	struct gct_test test;
+	struct gct_child place;
+	GPtrArray *met_needs;
+	GArray *attachments;
+	unsigned int inherited; /* In a dynamic subtest, so many attachments are its parent's. */
+	unsigned int checks;
+	unsigned int failures;
+	bool failure_shown;
+	bool skipped;
+	bool has_dynamic;
+	int dynamic_status;
+};
+
+static struct running_case *case_of(struct gct_test *t)
+{
+	return (struct running_case *)t;
+}
+
+static struct attachment *attachment_at(const struct running_case *running, unsigned int index)
+{
+	return &g_array_index(running->attachments, struct attachment, index);
+}
+
+static void attach(struct gct_test *t, struct attachment attachment)
+{
+	g_array_append_val(case_of(t)->attachments, attachment);
+}
+
+void gct_defer(struct gct_test *t, GDestroyNotify release, void *object)
+{
+	attach(t, (struct attachment){ object, .release = release });
+}
+
+void gct_on_failure(struct gct_test *t, void (*show)(void *object, GString *out), void *object)
+{
+	attach(t, (struct attachment){ object, .show = show });
+}
+
+/* The entry is cleared first, because the call may itself end the test. */
+static void detach(struct running_case *running, unsigned int index)
+{
+	struct attachment attachment = *attachment_at(running, index);
+
+	if (index + 1 == running->attachments->len && index >= running->inherited)
+		g_array_set_size(running->attachments, index);
+	else
+		*attachment_at(running, index) = (struct attachment){ 0 };
+	if (attachment.release)
+		attachment.release(attachment.object);
+}
+
+void gct_release(struct gct_test *t, void *object)
+{
+	struct running_case *running = case_of(t);
+
+	for (unsigned int i = running->attachments->len; object && i-- > 0;)
+		if (i < running->attachments->len && attachment_at(running, i)->object == object)
+			detach(running, i);
+}
+
+void gct_meet(struct gct_test *t, const struct gct_need *need)
+{
+	if (g_ptr_array_find(case_of(t)->met_needs, need, NULL))
+		return;
+	if (need->after)
+		gct_meet(t, need->after);
+	need->meet(t);
+	g_ptr_array_add(case_of(t)->met_needs, (void *)need);
+}
+
+void gct_count_check(struct gct_test *t)
+{
+	case_of(t)->checks++;
+}
+
+unsigned int gct_count_failure(struct gct_test *t)
+{
+	return ++case_of(t)->failures;
+}
+
+static void show_failure(struct running_case *running)
+{
+	g_autoptr(GString) out = g_string_new(NULL);
+
+	running->failure_shown = true;
+	for (unsigned int i = 0; i < running->attachments->len; i++) {
+		const struct attachment *attachment = attachment_at(running, i);
+
+		if (attachment->show)
+			attachment->show(attachment->object, out);
+	}
+	g_string_append_printf(out, "To repeat: %s --run-subtest %s", gct_options.binary,
+			       running->place.subtest);
+	if (running->place.dynamic)
+		g_string_append_printf(out, " --dynamic-subtest %s", running->place.dynamic);
+	gct_log(GCT_LOG_WARN, "%s --seed %u", out->str, gct_options.seed);
+}
+
+static int verdict(const struct running_case *running)
+{
+	if (running->dynamic_status == GCT_STATUS_ABORT)
+		return GCT_STATUS_ABORT;
+	if (running->failures || (running->dynamic_status != GCT_STATUS_SUCCESS &&
+				  running->dynamic_status != GCT_STATUS_SKIP))
+		return GCT_STATUS_FAILURE;
+	if (running->skipped)
+		return GCT_STATUS_SKIP;
+	if (running->has_dynamic && running->dynamic_status == GCT_STATUS_SKIP) {
+		gct_log(GCT_LOG_INFO, "No dynamic tests executed.");
+		return GCT_STATUS_SKIP;
+	}
+	if (!running->has_dynamic && !running->checks) {
+		gct_log(GCT_LOG_WARN, "The test made no check, so it cannot pass.");
+		return GCT_STATUS_FAILURE;
+	}
+	return GCT_CHILD_PASSED;
+}
+
+void gct_end_test(struct gct_test *t)
+{
+	struct running_case *running = case_of(t);
+
+	if (running->failures && !running->failure_shown)
+		show_failure(running);
+	while (running->attachments->len > running->inherited)
+		detach(running, running->attachments->len - 1);
+
+	int status = verdict(running);
+
+	fflush(NULL);
+	_exit(status);
+}
+
+void gct_end_skipped(struct gct_test *t)
+{
+	case_of(t)->skipped = true;
+	gct_end_test(t);
+}
+
+/* From the names, so that a test makes the same choices alone as after others. */
+static void seed_choices(struct running_case *running)
+{
+	const uint32_t seeds[] = { gct_options.seed, g_str_hash(running->place.subtest),
+				   g_str_hash(running->place.dynamic ?: "") };
+
+	g_rand_set_seed_array(running->test.rand, seeds, G_N_ELEMENTS(seeds));
+}
+
+bool gct_dynamic_begin(struct gct_test *t, const char *format, ...)
+{
+	struct running_case *running = case_of(t);
+	g_autofree char *name = g_strcanon(GCT_FORMATTED(format), NAME_CHARACTERS, '-');
+	struct gct_child child = running->place;
+
+	if (running->place.dynamic)
+		gct_broken(t, "dynamic subtest %s starts inside another", name);
+	running->has_dynamic = true;
+	if (running->dynamic_status == GCT_STATUS_ABORT ||
+	    !gct_pattern_matches(gct_options.dynamic_subtests, name))
+		return false;
+
+	child.dynamic = name;
+	if (!gct_supervise(&child)) {
+		running->dynamic_status = gct_combine_status(running->dynamic_status, child.status);
+		return false;
+	}
+
+	child.dynamic = g_steal_pointer(&name);
+	*running = (struct running_case){
+		.test = running->test,
+		.place = child,
+		.met_needs = running->met_needs,
+		.attachments = running->attachments,
+		.inherited = running->attachments->len,
+		.dynamic_status = GCT_STATUS_SKIP,
+	};
+	seed_choices(running);
+	return true;
+}
+
+void gct_dynamic_end(struct gct_test *t)
+{
+	gct_end_test(t);
+}
+
+char *gct_artifact_path(struct gct_test *t, const char *extension)
+{
+	const struct gct_child *place = &case_of(t)->place;
+	const char *folder = g_getenv("GCT_ARTIFACT_DIR");
+
+	if (!folder || !*folder)
+		return NULL;
+
+	g_autofree char *name =
+		g_strjoin("@", gct_options.binary, place->subtest, place->dynamic, NULL);
+
+	return g_strdup_printf("%s/%s.%s", folder, name, extension + (*extension == '.'));
+}
+
+void gct_run_case(const struct gct_child *place, const struct gct_declaration *declaration)
+{
+	struct running_case running = {
+		.test = {
+			.name = place->subtest,
+			.tags = declaration->tags,
+			.device_filters = gct_options.device,
+			.seed = gct_options.seed,
+			.rand = g_rand_new_with_seed(0),
+			.long_mode = gct_options.long_mode,
+		},
+		.place = *place,
+		.met_needs = g_ptr_array_new(),
+		.attachments = g_array_new(false, false, sizeof(struct attachment)),
+		.dynamic_status = GCT_STATUS_SKIP,
+	};
+	struct gct_test *t = &running.test;
+
+	seed_choices(&running);
+	for (const struct gct_need *const *need = declaration->needs; need && *need; need++)
+		gct_meet(t, *need);
+	/* What a need checks on its way is not the test's own check. */
+	running.checks = 0;
+	declaration->body(t);
+	gct_end_test(t);
+}

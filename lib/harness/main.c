@@ -1,0 +1,110 @@
+/* A test binary: its declared subtests, listed or run one after another. */
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "harness/internal.h"
+
+#define DEFAULT_TIMEOUT_S 120
+#define LONG_MODE_FACTOR 30
+
+static GSList *declarations;
+
+static int by_place(const void *a, const void *b)
+{
+	const struct gct_declaration *first = a, *second = b;
+
+	return strcmp(first->file, second->file) ?: first->line - second->line;
+}
+
+void gct_register(const struct gct_declaration *declaration)
+{
+	declarations = g_slist_insert_sorted(declarations, (void *)declaration, by_place);
+}
+
+static int run_subtest(const char *name, const struct gct_declaration *declaration)
+{
+	struct gct_child child = {
+		.subtest = name,
+		.timeout_s = (declaration->timeout_s ?: DEFAULT_TIMEOUT_S) *
+			     (gct_options.long_mode ? LONG_MODE_FACTOR : 1),
+	};
+
+	if (gct_supervise(&child))
+		gct_run_case(&child, declaration);
+	return child.status;
+}
+
+static int act_on(const char *name, const struct gct_declaration *declaration)
+{
+	switch (gct_options.action) {
+	case GCT_ACTION_RUN:
+		return run_subtest(name, declaration);
+	case GCT_ACTION_LIST:
+		puts(name);
+		break;
+	case GCT_ACTION_LIST_KEYS:
+		printf("igt@%s@%s\n", gct_options.binary, name);
+		break;
+	case GCT_ACTION_DESCRIBE:
+		gct_print_description(name, declaration);
+		break;
+	}
+	return GCT_STATUS_SUCCESS;
+}
+
+static int act_on_selected(void)
+{
+	int status = GCT_STATUS_SKIP;
+	bool any_matched = false;
+
+	for (const GSList *node = declarations; node; node = node->next) {
+		const struct gct_declaration *declaration = node->data;
+		g_autofree char *name = g_strdelimit(g_strdup(declaration->identifier), "_", '-');
+
+		if (!gct_pattern_matches(gct_options.subtests, name))
+			continue;
+		any_matched = true;
+		if (!(declaration->tags & gct_options.without_tags))
+			status = gct_combine_status(status, act_on(name, declaration));
+		if (status == GCT_STATUS_ABORT)
+			break;
+	}
+	if (!any_matched && gct_options.subtests) {
+		fprintf(stderr, "Unknown subtest: %s\n", gct_options.subtests);
+		return GCT_STATUS_INVALID;
+	}
+	return gct_options.action == GCT_ACTION_RUN ? status : GCT_STATUS_SUCCESS;
+}
+
+static void print_banner(void)
+{
+	struct utsname system;
+
+	uname(&system);
+	gct_log(GCT_LOG_INFO, "IGT-Version: " GCT_VERSION "-gct (%s) (%s: %s %s)", system.machine,
+		system.sysname, system.release, system.machine);
+	gct_log(GCT_LOG_INFO, "Seed: %u", gct_options.seed);
+}
+
+int gct_main(int argc, char **argv, const char *description)
+{
+	gct_parse_options(argc, argv, description);
+	if (gct_options.action == GCT_ACTION_DESCRIBE)
+		printf("%s\n\n", description);
+	if (gct_options.action != GCT_ACTION_RUN)
+		return act_on_selected();
+
+	gct_log_start();
+	gct_supervisor_start();
+	print_banner();
+	gct_log_to_kernel("%s: executing", gct_options.binary);
+	gct_restore_machine(true);
+	gct_hook_fire(&(struct gct_hook_event){ "pre-test" });
+
+	int status = act_on_selected();
+
+	gct_restore_machine(false);
+	gct_hook_fire(&(struct gct_hook_event){ "post-test", .result = gct_result_word(status) });
+	gct_log_to_kernel("%s: exiting, ret=%d", gct_options.binary, status);
+	return status;
+}

@@ -1,0 +1,228 @@
+/* Runs a subtest in a process of its own, waits for it, and announces how it ended. */
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "device/undo.h"
+#include "harness/internal.h"
+
+/* A killed process that is still there after this is stuck in the kernel. */
+#define KILL_PATIENCE_NS (60 * GCT_NS_PER_S)
+
+/* When the running subtest is out of time. Each dynamic subtest moves it on. */
+static _Atomic uint64_t *subtest_deadline;
+
+struct ending {
+	int wait_status;
+	int interrupted_by;
+	bool timed_out;
+	bool stuck;
+};
+
+void gct_supervisor_start(void)
+{
+	subtest_deadline = mmap(NULL, sizeof(*subtest_deadline), PROT_READ | PROT_WRITE,
+				MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (subtest_deadline == MAP_FAILED)
+		g_error("cannot map the deadline: %s", g_strerror(errno));
+	signal(SIGCHLD, SIG_DFL);
+	/* A killed subtest's own children come to us, so that we can wait for them too. */
+	prctl(PR_SET_CHILD_SUBREAPER, 1);
+}
+
+int gct_combine_status(int so_far, int next)
+{
+	if (next == GCT_STATUS_ABORT || so_far == GCT_STATUS_SKIP)
+		return next;
+	return so_far != GCT_STATUS_SUCCESS || next == GCT_STATUS_SKIP ? so_far : next;
+}
+
+const char *gct_result_word(int status)
+{
+	if (status == GCT_STATUS_SUCCESS)
+		return "SUCCESS";
+	if (status == GCT_STATUS_SKIP)
+		return "SKIP";
+	return status > GCT_STATUS_SIGNAL ? "CRASH" : "FAIL";
+}
+
+void gct_restore_machine(bool keep_drivers)
+{
+	g_autoptr(GString) log = g_string_new(NULL);
+	int error =
+		gct_undo_replay(keep_drivers ? GCT_UNDO_KEEP_DRIVERS : GCT_UNDO_EVERYTHING, log);
+
+	if (log->len)
+		gct_log(error ? GCT_LOG_WARN : GCT_LOG_INFO, "%s", g_strchomp(log->str));
+}
+
+static sigset_t watched_signals(void)
+{
+	static const int endings[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP };
+	struct sigaction action;
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
+	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+		if (!sigaction(endings[i], NULL, &action) && action.sa_handler != SIG_IGN)
+			sigaddset(&set, endings[i]);
+	return set;
+}
+
+/* Returns false once @deadline has passed. */
+static bool wait_for_signal(uint64_t deadline, struct ending *ending)
+{
+	sigset_t signals = watched_signals();
+	uint64_t now = gct_now_ns();
+
+	if (now >= deadline)
+		return false;
+
+	struct timespec left = { (deadline - now) / GCT_NS_PER_S, (deadline - now) % GCT_NS_PER_S };
+	int received = sigtimedwait(&signals, NULL, &left);
+
+	if (received > 0 && received != SIGCHLD)
+		ending->interrupted_by = received;
+	return true;
+}
+
+/* Waits for @pid, or with -1 for every child. */
+static void reap(pid_t pid, int *wait_status, struct ending *ending)
+{
+	uint64_t deadline = gct_now_ns() + KILL_PATIENCE_NS;
+
+	for (pid_t ended; !ending->stuck && (ended = waitpid(pid, wait_status, WNOHANG)) >= 0;)
+		if (!ended)
+			ending->stuck = !wait_for_signal(deadline, ending);
+}
+
+static struct ending wait_for_child(pid_t pid, const _Atomic uint64_t *deadline)
+{
+	struct ending ending = { 0 };
+
+	while (!waitpid(pid, &ending.wait_status, WNOHANG)) {
+		ending.timed_out = !wait_for_signal(*deadline, &ending);
+		if (ending.timed_out || ending.interrupted_by) {
+			kill(pid, SIGKILL);
+			reap(pid, &ending.wait_status, &ending);
+			break;
+		}
+	}
+	return ending;
+}
+
+static int status_of(const struct ending *ending, const struct gct_child *child)
+{
+	int code = WEXITSTATUS(ending->wait_status);
+
+	if (ending->stuck) {
+		gct_log(GCT_LOG_WARN, "The test is stuck in the kernel; no more can run.");
+		return GCT_STATUS_ABORT;
+	}
+	if (ending->timed_out) {
+		gct_log(GCT_LOG_WARN, "Timed out after %u s.", child->timeout_s);
+		return GCT_STATUS_FAILURE;
+	}
+	if (WIFSIGNALED(ending->wait_status)) {
+		fprintf(stderr, "Received signal SIG%s.\n",
+			sigabbrev_np(WTERMSIG(ending->wait_status)) ?: "UNKNOWN");
+		return GCT_STATUS_SIGNAL + WTERMSIG(ending->wait_status);
+	}
+	if (code == GCT_CHILD_PASSED)
+		return GCT_STATUS_SUCCESS;
+	if (code == GCT_STATUS_SKIP || code == GCT_STATUS_FAILURE || code == GCT_STATUS_ABORT)
+		return code;
+	gct_log(GCT_LOG_WARN, "The test exited with status %d and no verdict.", code);
+	return GCT_STATUS_FAILURE;
+}
+
+static void announce_start(const struct gct_child *child)
+{
+	const char *kind = child->dynamic ? "dynamic subtest" : "subtest";
+	const char *name = child->dynamic ?: child->subtest;
+
+	gct_log_to_kernel("%s: starting %s %s", gct_options.binary, kind, name);
+	gct_log_marker("Starting %s: %s", kind, name);
+	gct_hook_fire(&(struct gct_hook_event){ child->dynamic ? "pre-dyn-subtest" : "pre-subtest",
+						child->subtest, child->dynamic });
+	gct_log_forget_debug();
+}
+
+static void announce_result(const struct gct_child *child, const char *result, uint64_t took_ns)
+{
+	const char *kind = child->dynamic ? "Dynamic subtest" : "Subtest";
+	const char *name = child->dynamic ?: child->subtest;
+
+	if (child->status != GCT_STATUS_SUCCESS && child->status != GCT_STATUS_SKIP) {
+		fprintf(stderr, "%s %s failed.\n", kind, name);
+		gct_log_dump_debug();
+	}
+	gct_hook_fire(
+		&(struct gct_hook_event){ child->dynamic ? "post-dyn-subtest" : "post-subtest",
+					  child->subtest, child->dynamic, result });
+	gct_log_marker("%s %s: %s (%.3fs)", kind, name, result, (double)took_ns / GCT_NS_PER_S);
+	gct_log_to_kernel("%s: finished subtest %s, %s", gct_options.binary, name, result);
+}
+
+static void become_child(pid_t parent, const sigset_t *mask)
+{
+	sigprocmask(SIG_SETMASK, mask, NULL);
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (getppid() != parent)
+		_exit(GCT_STATUS_FAILURE);
+	/* Out of memory, the test should go before the runner does. */
+	if (gct_write_text("/proc/self/oom_score_adj", "1000"))
+		gct_log(GCT_LOG_DEBUG, "cannot raise the OOM score");
+}
+
+bool gct_supervise(struct gct_child *child)
+{
+	uint64_t allowed_ns = child->timeout_s * GCT_NS_PER_S;
+	sigset_t signals = watched_signals(), old_mask;
+	pid_t self = getpid();
+
+	announce_start(child);
+	fflush(NULL);
+
+	uint64_t start = gct_now_ns();
+	_Atomic uint64_t dynamic_deadline = start + allowed_ns;
+
+	/* The subtest has to outlast its dynamic subtest, to announce that one's result. */
+	*subtest_deadline = start + allowed_ns + (child->dynamic ? 2 * KILL_PATIENCE_NS : 0);
+	sigprocmask(SIG_BLOCK, &signals, &old_mask);
+
+	pid_t pid = fork();
+
+	if (pid < 0)
+		g_error("cannot start a process for the test: %s", g_strerror(errno));
+	if (!pid) {
+		become_child(self, &old_mask);
+		return true;
+	}
+
+	struct ending ending =
+		wait_for_child(pid, child->dynamic ? &dynamic_deadline : subtest_deadline);
+
+	/* Their journal entries stay locked until they are gone. */
+	if (!child->dynamic && WIFSIGNALED(ending.wait_status))
+		reap(-1, NULL, &ending);
+	/* A test that acts as an ordinary user leaves this to its own supervisor. */
+	if (geteuid() == getuid())
+		gct_restore_machine(child->dynamic || !ending.interrupted_by);
+	sigprocmask(SIG_SETMASK, &old_mask, NULL);
+	if (ending.interrupted_by)
+		raise(ending.interrupted_by);
+
+	*subtest_deadline = gct_now_ns() + allowed_ns;
+	child->status = status_of(&ending, child);
+	announce_result(child, ending.timed_out ? "TIMEOUT" : gct_result_word(child->status),
+			gct_now_ns() - start);
+	return false;
+}
