@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+BUILD = Path(os.environ.get("GCT_BUILD_DIR", ROOT / "build")).resolve()
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +16,7 @@ def root():
 
 @pytest.fixture(scope="session")
 def build():
-    return Path(os.environ.get("GCT_BUILD_DIR", ROOT / "build")).resolve()
+    return BUILD
 
 
 @pytest.fixture(scope="session")
@@ -25,3 +26,13 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip(f"no sample data in {folder}; set GCT_SAMPLE_DATA to its folder")
     return folder
+
+
+def pytest_unconfigure(config):
+    """Ends the output with the line that farms look for."""
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        passed, failed, errors = (
+            len(reporter.stats.get(outcome, [])) for outcome in ("passed", "failed", "error")
+        )
+        reporter.write_line(f"{passed} passed, {failed + errors} failed")
