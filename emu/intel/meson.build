@@ -1,1 +1,2 @@
 emu_sources += files('gpus.c')
+subdir('render')

@@ -1,0 +1,49 @@
+/* What happens inside the GPU and can be counted. Each GPU's row says which A counter sees what. */
+#pragma once
+
+enum intel_stage {
+	INTEL_STAGE_VS,
+	INTEL_STAGE_HS,
+	INTEL_STAGE_DS,
+	INTEL_STAGE_CS,
+	INTEL_STAGE_GS,
+	INTEL_STAGE_PS,
+	INTEL_STAGES
+};
+
+/* Pixels and texels are counted singly here, also where a counter steps once for four. */
+enum intel_event {
+	INTEL_EVENT_NONE, /* Never happens: what an unconnected counter sees. */
+
+	/* The command streamer produces these three itself. */
+	INTEL_EVENT_CLOCK,
+	INTEL_EVENT_RENDER_BUSY,
+	INTEL_EVENT_RENDER_STARVED,
+
+	/* Clocks, summed over the EUs. */
+	INTEL_EVENT_EU_ACTIVE,
+	INTEL_EVENT_EU_STALLED,
+
+	/* Add an intel_stage to each of these three. */
+	INTEL_EVENT_STAGE_ACTIVE,
+	INTEL_EVENT_STAGE_STALLED = INTEL_EVENT_STAGE_ACTIVE + INTEL_STAGES,
+	INTEL_EVENT_THREADS = INTEL_EVENT_STAGE_STALLED + INTEL_STAGES,
+
+	INTEL_EVENT_POLYGONS = INTEL_EVENT_THREADS + INTEL_STAGES, /* Those that survive culling. */
+	INTEL_EVENT_PIXELS_RASTERIZED,
+	INTEL_EVENT_HIZ_FAILED,
+	INTEL_EVENT_EARLY_DEPTH_PASSED,
+	INTEL_EVENT_EARLY_DEPTH_FAILED,
+	INTEL_EVENT_PIXELS_KILLED,
+	INTEL_EVENT_LATE_DEPTH_FAILED,
+	INTEL_EVENT_SAMPLES_WRITTEN,
+	INTEL_EVENT_SAMPLES_BLENDED,
+	INTEL_EVENT_TEXELS,
+	INTEL_EVENT_TEXEL_MISSES,
+	INTEL_EVENT_SLM_READS,
+	INTEL_EVENT_SLM_WRITES,
+	INTEL_EVENT_SHADER_MEMORY_ACCESSES,
+	INTEL_EVENT_SHADER_ATOMICS,
+	INTEL_EVENT_SHADER_BARRIERS,
+	INTEL_EVENTS
+};
