@@ -1,0 +1,75 @@
+/* Metric configs: the register values that the kernel programs when a stream opens. */
+#pragma once
+
+#include "device/device.h"
+
+struct gct_metric_set;
+
+#define GCT_UUID_LENGTH 36
+
+enum gct_config_list {
+	GCT_CONFIG_MUX,
+	GCT_CONFIG_BOOLEAN,
+	GCT_CONFIG_FLEX,
+	GCT_CONFIG_LISTS
+};
+
+/* Laid out as both drivers take it. */
+struct gct_config_write {
+	uint32_t address;
+	uint32_t value;
+};
+
+struct gct_config {
+	char uuid[GCT_UUID_LENGTH + 1];
+	GArray *lists[GCT_CONFIG_LISTS]; /* struct gct_config_write, in programming order. */
+};
+
+/* A config that the kernel has. All fields are read-only outside stream/. */
+struct gct_loaded_config {
+	struct gct_device *dev;
+	uint64_t id;
+	struct gct_undo *undo; /* NULL if the kernel had it before; then it stays. */
+};
+
+/** gct_config_new() - A config without registers. A longer @uuid is cut short. */
+struct gct_config *gct_config_new(const char *uuid);
+
+/** gct_config_from_set() - The registers of @set that apply to a GPU with these @facts. */
+struct gct_config *gct_config_from_set(const struct gct_metric_set *set,
+				       const struct gct_gpu_facts *facts);
+
+void gct_config_free(struct gct_config *config);
+GCT_DEFINE_AUTO(gct_config, gct_config_free)
+
+void gct_config_append(struct gct_config *config, enum gct_config_list list, uint32_t address,
+		       uint32_t value);
+
+/**
+ * gct_config_load() - Give @config to the kernel, unless it has one with that uuid already.
+ * @dev: Borrowed; must outlive @out.
+ * @out: Set only on success. The caller releases it with gct_config_unload(). If the process dies
+ * first, gct_undo_replay() removes the config.
+ *
+ * Return: 0, -EACCES without the privilege, -EINVAL for a register that the kernel does not
+ * allow, or any other error of the kernel's.
+ */
+GCT_MUST_CHECK int gct_config_load(struct gct_device *dev, const struct gct_config *config,
+				   struct gct_loaded_config **out);
+
+/** gct_config_unload() - Remove the config if we added it, and free @loaded, which may be NULL. */
+void gct_config_unload(struct gct_loaded_config *loaded);
+GCT_DEFINE_AUTO(gct_loaded_config, gct_config_unload)
+
+/** gct_config_add() - The bare request: no reuse and no journal. Sets @id on success. */
+GCT_MUST_CHECK int gct_config_add(struct gct_device *dev, const struct gct_config *config,
+				  uint64_t *id);
+
+/* These need GCT_STREAM_QUERY_CONFIG. The caller releases @out, which is set only on success. */
+
+/** gct_config_query() - Read back the config with this @uuid, or if that is NULL, this @id. */
+GCT_MUST_CHECK int gct_config_query(struct gct_device *dev, const char *uuid, uint64_t id,
+				    struct gct_config **out);
+
+/** gct_config_query_ids() - The ids that the kernel lists, as uint64_t. */
+GCT_MUST_CHECK int gct_config_query_ids(struct gct_device *dev, GArray **out);
