@@ -1,1 +1,7 @@
-unit_tests += {}
+unit_tests += {
+  'batch': [files('batch.c'), libgct],
+  'device': [files('device.c'), libgct],
+  'snapshot': [files('snapshot.c'), libgct],
+}
+
+executable('specimens', 'specimens.c', dependencies: libgct)

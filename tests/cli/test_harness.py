@@ -1,0 +1,170 @@
+"""Test binaries keep IGT's contract."""
+
+import os
+import re
+import signal
+import subprocess
+
+import pytest
+
+SKIP, INVALID, FAILURE = 77, 79, 98
+
+
+@pytest.fixture
+def specimens(build, tmp_path, monkeypatch):
+    monkeypatch.setenv("GCT_UNDO_DIR", str(tmp_path / "journal"))
+    return build / "tests/unit/core/specimens"
+
+
+@pytest.fixture
+def run(specimens):
+    def run(*arguments, **environment):
+        return subprocess.run(
+            [specimens, *arguments], env=os.environ | environment, capture_output=True, text=True
+        )
+
+    return run
+
+
+def results(done):
+    return dict(re.findall(r"^(?:Dynamic s|S)ubtest (\S+): (\w+) \(\d+\.\d{3}s\)$", done.stdout,
+                           re.MULTILINE))
+
+
+@pytest.mark.parametrize("name, result, status", [
+    ("passes", "SUCCESS", 0),
+    ("needs-moon", "SKIP", SKIP),
+    ("fails", "FAIL", FAILURE),
+    ("skips-after-failing", "FAIL", FAILURE),
+    ("checks-nothing", "FAIL", FAILURE),
+    ("exits-quietly", "FAIL", FAILURE),
+    ("crashes", "CRASH", 128 + signal.SIGSEGV),
+    ("hangs", "TIMEOUT", FAILURE),
+])
+def test_verdict(run, name, result, status):
+    done = run("--run-subtest", name)
+    assert (results(done), done.returncode) == ({name: result}, status)
+    assert done.stdout.startswith("IGT-Version: ")
+    assert f"\nStarting subtest: {name}\n" in done.stdout
+
+
+def test_a_pass_and_a_skip_keep_stderr_quiet(run):
+    done = run("--run-subtest", "passes,needs-moon")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert "Test requirement: the moon is down; wait for it\n" in done.stdout
+    assert "kept quiet" not in done.stdout
+
+
+def test_markers_are_repeated_for_the_runner(run):
+    done = run("--run-subtest", "passes", IGT_SENTINEL_ON_STDERR="1")
+    assert re.fullmatch(r"Starting subtest: passes\nSubtest passes: SUCCESS \S+\n", done.stderr)
+
+
+def test_a_failure_explains_itself(run):
+    done = run("--run-subtest", "fails", "--seed", "7")
+    for line in ("signs are mixed", "got -1, want > 18446744073709551615", "got EBUSY",
+                 "want EINVAL", "showing evidence", "DEBUG: last words", "Subtest fails failed.",
+                 "To repeat: specimens --run-subtest fails --seed 7"):
+        assert line in done.stderr
+    assert "released second\nreleased first\n" in done.stdout
+    assert "went on" not in done.stdout
+
+
+def test_a_crash_keeps_its_log_and_the_next_test_runs(run):
+    done = run("--run-subtest", "crashes,dynamic", "--dynamic-subtest", "good*")
+    assert results(done) == {"crashes": "CRASH", "good-one": "SUCCESS", "dynamic": "SUCCESS"}
+    assert "about to crash" in done.stderr
+
+
+@pytest.mark.parametrize("pattern, parent", [
+    ("*", "FAIL"), ("*,!bad", "SUCCESS"), ("absent", "SKIP"), ("no-such", "SKIP"),
+])
+def test_dynamic_subtests_decide_their_parent(run, pattern, parent):
+    done = run("--run-subtest", "dynamic", "--dynamic-subtest", pattern)
+    assert results(done)["dynamic"] == parent
+
+
+@pytest.mark.parametrize("arguments, names", [
+    (["--run-subtest", "c*"], ["checks-nothing", "crashes", "changes-a-setting"]),
+    (["--run-subtest", "c*,!c[hr]*,cr?shes"], ["crashes"]),
+    (["--run-subtest", "c*,n*", "--without", "slow, Disruptive"], ["checks-nothing", "crashes"]),
+])
+def test_listing(run, arguments, names):
+    assert run("--list-subtests", *arguments).stdout.splitlines() == names
+    keys = run("--show-testlist", *arguments).stdout.splitlines()
+    assert keys == [f"igt@specimens@{name}" for name in names]
+
+
+def test_describe(run):
+    assert re.fullmatch(
+        r"Specimens of every verdict\.\n\nSUB needs-moon tests/unit/core/specimens\.c:\d+:\n"
+        r"  Never starts\.\n\n  Needs: the moon\.\n\n  Tags: slow\.\n\n",
+        run("--describe=needs-moon").stdout)
+
+
+@pytest.mark.parametrize("arguments, message", [
+    (["--run-subtest", "!passes"], "Unknown subtest: !passes"),
+    (["--no-such-option"], "Usage:"),
+    (["passes"], "--run-subtest"),
+    (["--seed", "-1"], "the seed '-1'"),
+    (["--device", "card0"], "'card0' is not a device filter"),
+    (["--hook", "noon:true"], "unknown event"),
+])
+def test_bad_usage(run, arguments, message):
+    done = run(*arguments)
+    assert done.returncode == INVALID
+    assert message in done.stderr
+
+
+def test_the_printed_seed_repeats_the_choices(run):
+    def drawn(*arguments):
+        output = run("--run-subtest", "passes", *arguments, GCT_SEED="").stdout
+        return re.search(r"Seed: (\d+).*drew (\d+)", output, re.DOTALL).groups()
+
+    seed, number = drawn()
+    assert drawn("--seed", seed) == (seed, number)
+    assert drawn("--seed", str(int(seed) ^ 1))[1] != number
+
+
+def test_hooks(run):
+    done = run("--run-subtest", "passes", "--hook",
+               "post-subtest:echo hook $IGT_HOOK_TEST_FULLNAME $IGT_HOOK_RESULT")
+    assert re.findall("hook.*", done.stdout) == ["hook igt@specimens@passes SUCCESS"]
+
+
+@pytest.fixture
+def changed(specimens, tmp_path):
+    """A running test that has changed a setting: its binary, its own pid, and the setting."""
+    setting = tmp_path / "setting"
+    setting.write_text("1\n")
+    with subprocess.Popen([specimens, "--run-subtest", "changes-a-setting"], text=True,
+                          env=os.environ | {"SETTING": str(setting)},
+                          stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as binary:
+        line = next(line for line in binary.stdout if line.startswith("changed by"))
+        assert setting.read_text().strip() == "9"
+        yield binary, int(line.split()[-1]), setting
+        binary.kill()
+
+
+def test_a_killed_test_is_undone(changed):
+    binary, test, setting = changed
+    os.kill(test, signal.SIGKILL)
+    binary.wait()
+    assert setting.read_text().strip() == "1"
+
+
+def test_an_interrupted_binary_undoes_first(changed):
+    binary, _, setting = changed
+    binary.terminate()
+    assert binary.wait() == -signal.SIGTERM
+    assert setting.read_text().strip() == "1"
+
+
+def test_the_next_binary_undoes_what_a_killed_one_left(changed, run):
+    binary, _, setting = changed
+    run("--run-subtest", "passes")
+    assert setting.read_text().strip() == "9", "a live test's change was taken back"
+    binary.kill()
+    binary.stdout.read()
+    assert "Restored file" in run("--run-subtest", "passes").stdout
+    assert setting.read_text().strip() == "1"
