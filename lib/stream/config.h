@@ -2,27 +2,11 @@
 #pragma once
 
 #include "device/device.h"
-
-struct gct_metric_set;
-
-#define GCT_UUID_LENGTH 36
-
-enum gct_config_list {
-	GCT_CONFIG_MUX,
-	GCT_CONFIG_BOOLEAN,
-	GCT_CONFIG_FLEX,
-	GCT_CONFIG_LISTS
-};
-
-/* Laid out as both drivers take it. */
-struct gct_config_write {
-	uint32_t address;
-	uint32_t value;
-};
+#include "metrics/set.h"
 
 struct gct_config {
 	char uuid[GCT_UUID_LENGTH + 1];
-	GArray *lists[GCT_CONFIG_LISTS]; /* struct gct_config_write, in programming order. */
+	GArray *lists[GCT_REGISTER_KINDS]; /* struct gct_register_write, in programming order. */
 };
 
 /* A config that the kernel has. All fields are read-only outside stream/. */
@@ -35,14 +19,13 @@ struct gct_loaded_config {
 /** gct_config_new() - A config without registers. A longer @uuid is cut short. */
 struct gct_config *gct_config_new(const char *uuid);
 
-/** gct_config_from_set() - The registers of @set that apply to a GPU with these @facts. */
-struct gct_config *gct_config_from_set(const struct gct_metric_set *set,
-				       const struct gct_gpu_facts *facts);
+/** gct_config_from_set() - The registers of @set, under its uuid. */
+struct gct_config *gct_config_from_set(const struct gct_metric_set *set);
 
 void gct_config_free(struct gct_config *config);
 GCT_DEFINE_AUTO(gct_config, gct_config_free)
 
-void gct_config_append(struct gct_config *config, enum gct_config_list list, uint32_t address,
+void gct_config_append(struct gct_config *config, enum gct_register_kind kind, uint32_t address,
 		       uint32_t value);
 
 /**
@@ -56,6 +39,10 @@ void gct_config_append(struct gct_config *config, enum gct_config_list list, uin
  */
 GCT_MUST_CHECK int gct_config_load(struct gct_device *dev, const struct gct_config *config,
 				   struct gct_loaded_config **out);
+
+/** gct_config_load_set() - The same for @set. Return: also -EINVAL if it is unprogrammable. */
+GCT_MUST_CHECK int gct_config_load_set(struct gct_device *dev, const struct gct_metric_set *set,
+				       struct gct_loaded_config **out);
 
 /** gct_config_unload() - Remove the config if we added it, and free @loaded, which may be NULL. */
 void gct_config_unload(struct gct_loaded_config *loaded);

@@ -59,6 +59,13 @@ bool gct_stream_has(const struct gct_device *dev, enum gct_stream_feature featur
 /** gct_stream_feature_name() - A noun phrase, for a skip's message or for `gct info`. */
 const char *gct_stream_feature_name(enum gct_stream_feature feature);
 
+/** gct_stream_has_format() - Whether a stream on @engine's unit can ask for @format. */
+bool gct_stream_has_format(const struct gct_device *dev, const struct gct_engine *engine,
+			   const struct gct_format *format);
+
+/** gct_stream_unit() - Return: the unit that samples @engine, counted from 0, or -ENODEV. */
+int gct_stream_unit(const struct gct_device *dev, const struct gct_engine *engine);
+
 /** gct_exponent_ticks() - A timer's period, in ticks of the reports' timestamp. */
 uint64_t gct_exponent_ticks(unsigned int exponent);
 
