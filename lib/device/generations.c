@@ -9,6 +9,9 @@
 
 #define TICKS_OF_80_NS 12500000
 
+/* Gen7 has five A counters for each of six shader stages, from A2 on. */
+#define IN_EACH_STAGE(place) (UINT64_C(0x08421084) << (place))
+
 const struct gct_gen gct_gen5 = {
 	.name = "gen5",
 	.verx10 = 50,
@@ -36,6 +39,7 @@ const struct gct_gen gct_gen6 = {
 	.snapshot_path = GCT_SNAPSHOT_GGTT,
 	.counter_switch = GCT_COUNTERS_BY_REGISTER,
 	.oacontrol = OACONTROL_FORMAT(1) | OACONTROL_ENABLE,
+	.undefined_a_counters = GCT_BIT(3) | GCT_BIT(8) | GCT_BIT(13),
 };
 
 const struct gct_gen gct_gen7 = {
@@ -47,6 +51,8 @@ const struct gct_gen gct_gen7 = {
 	.snapshot_path = GCT_SNAPSHOT_PPGTT,
 	.counter_switch = GCT_COUNTERS_BY_REGISTER,
 	.oacontrol = OACONTROL_FORMAT(5) | OACONTROL_ENABLE,
+	.undefined_a_counters = IN_EACH_STAGE(1) | IN_EACH_STAGE(4) | GCT_BIT(44),
+	.snapshot_sure_bytes = 224,
 };
 
 const struct gct_gen gct_gen75 = {
@@ -57,6 +63,8 @@ const struct gct_gen gct_gen75 = {
 	.jump_flags = JUMP_PPGTT | JUMP_UNPRIVILEGED_HSW,
 	.snapshot_path = GCT_SNAPSHOT_PPGTT,
 	.counter_switch = GCT_COUNTERS_BY_STREAM,
+	.undefined_a_counters =
+		IN_EACH_STAGE(2) | IN_EACH_STAGE(4) | GCT_BIT(34) | GCT_BIT(43) | GCT_BIT(44),
 };
 
 #define FROM_GEN8                                                                \
@@ -68,14 +76,16 @@ const struct gct_gen gct_gen75 = {
 #define FROM_GEN9 FROM_GEN8, .has_preemption = true
 #define FROM_GEN11 FROM_GEN9, .subslice_mask_stride = 8
 #define FROM_GEN12 FROM_GEN11, .query_needs_context = true, .has_tile_cache = true
+/* The per-context unit is known to write B0, and nothing is known of what follows. */
+#define GEN12_FAMILY FROM_GEN12, .snapshot_sure_bytes = 196
 
 const struct gct_gen gct_gen8 = { "gen8", 80, FROM_GEN8, .subslice_mask_stride = 3 };
 const struct gct_gen gct_gen9 = { "gen9", 90, FROM_GEN9, .subslice_mask_stride = 3 };
 const struct gct_gen gct_gen10 = { "gen10", 100, FROM_GEN9, .subslice_mask_stride = 3 };
 const struct gct_gen gct_gen11 = { "gen11", 110, FROM_GEN11 };
-const struct gct_gen gct_gen12 = { "gen12", 120, FROM_GEN12 };
-const struct gct_gen gct_xe_hpg = { "Xe-HPG", 125, FROM_GEN12 };
-const struct gct_gen gct_xe_hpc = { "Xe-HPC", 126, FROM_GEN12 };
-const struct gct_gen gct_xe_lpg = { "Xe-LPG", 127, FROM_GEN12 };
+const struct gct_gen gct_gen12 = { "gen12", 120, GEN12_FAMILY };
+const struct gct_gen gct_xe_hpg = { "Xe-HPG", 125, GEN12_FAMILY };
+const struct gct_gen gct_xe_hpc = { "Xe-HPC", 126, GEN12_FAMILY };
+const struct gct_gen gct_xe_lpg = { "Xe-LPG", 127, GEN12_FAMILY };
 const struct gct_gen gct_xe2 = { "Xe2", 200, FROM_GEN12 };
 const struct gct_gen gct_xe3 = { "Xe3", 300, FROM_GEN12 };

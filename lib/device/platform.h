@@ -45,6 +45,8 @@ struct gct_gen {
 	bool report_time_known; /* A report's timestamp has a documented unit. */
 	bool query_needs_context; /* Snapshots come from a unit that is armed per context. */
 	bool has_flex_counters;
+	uint64_t undefined_a_counters; /* A bit for each that is reserved, and may hold anything. */
+	unsigned int snapshot_sure_bytes; /* If not 0, no source vouches for a snapshot's rest. */
 	uint32_t timestamp_hz; /* 0 where it depends on the board; the kernel knows. */
 	unsigned int subslice_mask_stride; /* Bits per slice in the formulas' $SubsliceMask. */
 };
