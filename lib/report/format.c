@@ -85,6 +85,13 @@ bool gct_format_field(const struct gct_format *format, unsigned int slot, struct
 	return false;
 }
 
+bool gct_format_defines(const struct gct_format *format, unsigned int slot)
+{
+	if (gct_slot_bank(slot) == GCT_BANK_A && (format->reserved_a & GCT_BIT(slot - GCT_SLOT_A)))
+		return false;
+	return gct_format_has(format, slot);
+}
+
 unsigned int gct_format_bits(const struct gct_format *format, unsigned int slot)
 {
 	struct gct_field field;

@@ -13,6 +13,9 @@ static const struct {
 	unsigned int first_verx10;
 	struct gct_id_rules rules;
 } id_rules[] = {
+	{ 200,
+	  { GEN12_REASONS, GCT_BIT(16), .valid_only_at_switch = true,
+	    .ratios_only_between_timers = true } },
 	{ 125, { GEN12_REASONS, GCT_BIT(16), .valid_only_at_switch = true } },
 	{ 120, { GEN12_REASONS, GCT_BIT(16) } },
 	{ 90, { GEN9_REASONS, GCT_BIT(16) } },

@@ -26,6 +26,7 @@ struct gct_id_rules {
 	unsigned int reasons; /* Every enum gct_reason that it has; 0 on Haswell. */
 	uint32_t context_valid; /* The bit; 0 on Haswell. */
 	bool valid_only_at_switch; /* From Gfx12.5, other reports have that bit clear. */
+	bool ratios_only_between_timers; /* Other reports' counters are not taken at one instant. */
 };
 
 const struct gct_id_rules *gct_id_rules(const struct gct_gen *gen);

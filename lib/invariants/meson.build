@@ -1,0 +1,1 @@
+lib_sources += files('checker.c', 'counters.c', 'period.c')
