@@ -1,4 +1,92 @@
-int main(void)
+/* gct-vm: runs a command in a guest whose kernel driver binds to an emulated GPU. */
+#include <fcntl.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "gpus.h"
+#include "run.h"
+
+static int boot_and_run(struct vm_machine *machine, const struct vm_options *options,
+			GError **error)
 {
-	return 2;
+	struct vm_boot boot = { 0 };
+	int status = VM_STATUS_ERROR;
+
+	if (vm_boot_prepare(&boot, options, &machine->board, machine->clock.tsc_khz, error))
+		status = vm_run(machine, &boot, options);
+	vm_boot_clear(&boot);
+	return status;
+}
+
+static int run_machine(const struct emu_gpu *gpu, const struct vm_options *options,
+		       struct vm_log *log, GError **error)
+{
+	FILE *trace = options->trace ? fopen(options->trace, "we") : NULL;
+	struct vm_machine machine;
+	int status;
+
+	if (options->trace && !trace) {
+		vm_fail_errno(error, "cannot write %s", options->trace);
+		return VM_STATUS_ERROR;
+	}
+	vm_machine_init(&machine, gpu, options, log);
+	machine.trace = trace;
+	status = boot_and_run(&machine, options, error);
+	vm_machine_clear(&machine);
+	if (trace) {
+		bool failed = ferror(trace);
+
+		if ((fclose(trace) || failed) && !*error)
+			vm_fail(error, "could not write all of %s", options->trace);
+	}
+	return status;
+}
+
+static int obey(const struct vm_options *options, GError **error)
+{
+	const struct emu_gpu *gpu;
+	struct vm_log log;
+	int status;
+
+	if (options->version)
+		puts("gct-vm " GCT_VERSION);
+	if (options->list_gpus)
+		vm_list_gpus();
+	if (options->list_faults)
+		vm_list_faults();
+	if (options->version || options->list_gpus || options->list_faults)
+		return 0;
+
+	if (!vm_choose_gpu(options->gpu, options->faults, &gpu, error) ||
+	    !vm_log_open(&log, options->console, options->verbose, error))
+		return VM_STATUS_ERROR;
+	status = run_machine(gpu, options, &log, error);
+	vm_log_close(&log, *error ? NULL : error);
+	return status;
+}
+
+/* A socket must not take the number of a closed stream, and a child's status must be readable. */
+static void repair_inheritance(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
+		if (fcntl(fd, F_GETFD) < 0)
+			open("/dev/null", O_RDWR);
+	}
+	signal(SIGCHLD, SIG_DFL);
+}
+
+int main(int argc G_GNUC_UNUSED, char **argv)
+{
+	struct vm_options options = { 0 };
+	g_autoptr(GError) error = NULL;
+	int status = VM_STATUS_ERROR;
+
+	repair_inheritance();
+	if (vm_options_parse(&options, argv, &error))
+		status = obey(&options, &error);
+	vm_options_clear(&options);
+	if (!error)
+		return status;
+	fprintf(stderr, "gct-vm: %s\n", error->message);
+	return VM_STATUS_ERROR;
 }

@@ -1,0 +1,191 @@
+#include "boot.h"
+
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cpio.h"
+#include "guest/protocol.h"
+#include "modules.h"
+
+#define MAX_COMMAND_LINE 2047 /* The kernel's limit on x86. */
+
+extern const char vm_init_start[], vm_init_end[];
+
+static const char *const fixed_options[] = {
+	/* A panic prints the whole log, then ends QEMU. An NMI is how a hung guest is asked to. */
+	"console=ttyS0 panic=-1 panic_print=0x20 reboot=t unknown_nmi_panic",
+	"printk.devkmsg=on log_buf_len=4M",
+	/* A busy host stops the guest at any time, for any time. */
+	"tsc=reliable no_timer_check nowatchdog rcupdate.rcu_cpu_stall_suppress=1",
+	/* Work that is slow under emulation and of no use to a guest that lives for one command. */
+	"mitigations=off nokaslr cryptomgr.notests init_on_alloc=0 audit=0 lsm=capability",
+	"rcupdate.rcu_expedited=1 noreplace-smp",
+};
+
+static void add_driver_options(GString *line, const char *driver, const char *options)
+{
+	g_auto(GStrv) words = g_strsplit_set(options, " \t", 0);
+
+	for (char **word = words; *word; word++) {
+		if (**word)
+			g_string_append_printf(line, " %s.%s", driver, *word);
+	}
+}
+
+/* Driver options go here too, where modprobe finds them when the driver is loaded again. */
+static char *command_line(const struct vm_options *options, const struct emu_board *board,
+			  uint32_t tsc_khz)
+{
+	GString *line = g_string_new(NULL);
+
+	g_string_printf(line, "loglevel=%d tsc_early_khz=%u",
+			options->console || options->verbose ? 8 : 5, tsc_khz);
+	for (size_t i = 0; i < G_N_ELEMENTS(fixed_options); i++)
+		g_string_append_printf(line, " %s", fixed_options[i]);
+	if (board->kernel_options)
+		g_string_append_printf(line, " %s", board->kernel_options);
+	if (board->driver_options)
+		add_driver_options(line, board->driver, board->driver_options);
+	for (char **option = options->driver_options; *option; option++)
+		add_driver_options(line, board->driver, *option);
+	for (char **option = options->kernel_options; *option; option++)
+		g_string_append_printf(line, " %s", *option);
+	return g_string_free(line, false);
+}
+
+static void append_strings(GString *list, const char *const *strings)
+{
+	for (; *strings; strings++)
+		g_string_append_len(list, *strings, strlen(*strings) + 1);
+}
+
+static void add_list(struct vm_cpio *cpio, const char *path, const char *const *strings)
+{
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	append_strings(list, strings);
+	vm_cpio_add(cpio, path, S_IFREG | 0600, list->str, list->len);
+}
+
+static void add_command(struct vm_cpio *cpio, const struct vm_options *options, const char *folder)
+{
+	g_auto(GStrv) environment = g_get_environ();
+	g_autofree char *seed = g_strdup_printf("%u", options->seed);
+	mode_t mask = umask(0);
+	g_autofree char *mask_text = g_strdup_printf("%o", mask);
+	const char *settings[SETTING_COUNT + 1] = {
+		[SETTING_FOLDER] = folder,
+		[SETTING_UMASK] = mask_text,
+		[SETTING_HOST_NAME] = g_get_host_name(),
+	};
+
+	umask(mask);
+	environment = g_environ_setenv(environment, "GCT_EMULATED", options->gpu, true);
+	environment = g_environ_setenv(environment, "GCT_SEED", seed, true);
+	add_list(cpio, PLAN_ARGUMENTS, (const char *const *)options->command);
+	add_list(cpio, PLAN_ENVIRONMENT, (const char *const *)environment);
+	add_list(cpio, PLAN_SETTINGS, settings);
+}
+
+static void add_firmware(struct vm_cpio *cpio, GHashTable *firmware)
+{
+	GHashTableIter entries;
+	void *name, *bytes;
+
+	vm_cpio_add(cpio, "/lib/firmware", S_IFDIR | 0755, NULL, 0);
+	g_hash_table_iter_init(&entries, firmware);
+	while (g_hash_table_iter_next(&entries, &name, &bytes)) {
+		g_autofree char *path = g_build_filename("/lib/firmware", name, NULL);
+
+		vm_cpio_add(cpio, path, S_IFREG | 0644, g_bytes_get_data(bytes, NULL),
+			    g_bytes_get_size(bytes));
+	}
+}
+
+static bool add_modules(struct vm_cpio *cpio, const struct vm_boot *boot, GPtrArray *modules,
+			GError **error)
+{
+	g_autofree char *link = g_build_filename("/lib/modules", boot->kernel.release, NULL);
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	vm_cpio_add(cpio, link, S_IFLNK | 0777, boot->kernel.modules, strlen(boot->kernel.modules));
+	for (size_t i = 0; i < modules->len; i++) {
+		const struct vm_module *module = modules->pdata[i];
+		g_autoptr(GMappedFile) file = g_mapped_file_new(module->file, false, error);
+		g_autofree char *path = g_strdup_printf("modules/%s.ko", module->name);
+		g_autofree char *options = vm_module_options(module->name, boot->command_line);
+		bool reloadable = module->place && !g_str_equal(module->stage, STAGE_TRANSPORT);
+		const char *fields[MODULE_FIELD_COUNT + 1] = {
+			[MODULE_STAGE] = module->stage,
+			[MODULE_FILE] = path,
+			[MODULE_OPTIONS] = options,
+			[MODULE_PLACE] = reloadable ? module->place : "",
+		};
+
+		if (!file)
+			return false;
+		vm_cpio_add(cpio, path, S_IFREG | 0644, g_mapped_file_get_contents(file),
+			    g_mapped_file_get_length(file));
+		append_strings(list, fields);
+	}
+	vm_cpio_add(cpio, PLAN_MODULES, S_IFREG | 0600, list->str, list->len);
+	return true;
+}
+
+static bool write_initramfs(struct vm_boot *boot, const struct vm_options *options,
+			    const struct emu_board *board, GError **error)
+{
+	g_autoptr(GPtrArray) modules = vm_modules_resolve(
+		&boot->kernel, board->driver, !options->no_driver, options->modules, error);
+	struct vm_cpio cpio;
+	bool added;
+
+	if (!modules)
+		return false;
+	boot->initramfs = fdopen(memfd_create("initramfs", MFD_CLOEXEC), "w");
+	if (!boot->initramfs)
+		return vm_fail_errno(error, "cannot create the initramfs");
+	vm_cpio_begin(&cpio, boot->initramfs);
+	vm_cpio_add(&cpio, "/init", S_IFREG | 0755, vm_init_start,
+		    (uintptr_t)vm_init_end - (uintptr_t)vm_init_start);
+	add_command(&cpio, options, boot->folder);
+	add_firmware(&cpio, board->firmware);
+	added = add_modules(&cpio, boot, modules, error);
+	return vm_cpio_end(&cpio, added ? error : NULL) && added;
+}
+
+/* The guest needs its own files in these places, and must not write them to the host. */
+static bool is_reserved(const char *folder)
+{
+	return g_regex_match_simple("^/(|dev|usr|(usr/)?lib(/modules|/firmware)?|(proc|sys)(/.*)?)$",
+				    folder, G_REGEX_RAW, 0);
+}
+
+bool vm_boot_prepare(struct vm_boot *boot, const struct vm_options *options,
+		     const struct emu_board *board, uint32_t tsc_khz, GError **error)
+{
+	boot->folder = getcwd(NULL, 0);
+	if (!boot->folder)
+		return vm_fail_errno(error, "cannot find the current directory");
+	if (is_reserved(boot->folder))
+		return vm_fail(error, "the guest cannot share %s; run from another directory",
+			       boot->folder);
+	if (*options->driver_options && !board->driver)
+		return vm_fail(error, "--driver-option needs a GPU");
+	boot->command_line = command_line(options, board, tsc_khz);
+	if (strlen(boot->command_line) > MAX_COMMAND_LINE)
+		return vm_fail(error, "the kernel's command line would be longer than %d bytes",
+			       MAX_COMMAND_LINE);
+	return vm_kernel_open(&boot->kernel, options->kernel, error) &&
+	       write_initramfs(boot, options, board, error);
+}
+
+void vm_boot_clear(struct vm_boot *boot)
+{
+	vm_kernel_clear(&boot->kernel);
+	g_free(boot->command_line);
+	free(boot->folder);
+	if (boot->initramfs)
+		fclose(boot->initramfs);
+}

@@ -1,0 +1,19 @@
+/* Puts together what the guest starts from. */
+#pragma once
+
+#include <stdio.h>
+
+#include "kernel.h"
+#include "options.h"
+
+struct vm_boot {
+	struct vm_kernel kernel;
+	char *command_line;
+	char *folder; /* The one in which writes are real. */
+	FILE *initramfs; /* In memory, with no name. */
+};
+
+/* @boot starts zeroed, and needs clearing after a failure too. */
+bool vm_boot_prepare(struct vm_boot *boot, const struct vm_options *options,
+		     const struct emu_board *board, uint32_t tsc_khz, GError **error);
+void vm_boot_clear(struct vm_boot *boot);

@@ -1,0 +1,127 @@
+/* Carries out the plan that gct-vm left in the initramfs. */
+#include "init.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/reboot.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <termios.h>
+#include <unistd.h>
+
+/* gct-vm ends the machine once it has the last frame. */
+static _Noreturn void wait_for_the_end(void)
+{
+	for (;;)
+		pause();
+}
+
+void fail(const char *format, ...)
+{
+	const char *reason = strerror(errno);
+	char what[512], message[640];
+	va_list values;
+
+	va_start(values, format);
+	vsnprintf(what, sizeof(what), format, values);
+	va_end(values);
+	snprintf(message, sizeof(message), "%s: %s", what, reason);
+
+	if (channel_fd() >= 0) {
+		channel_send(FRAME_FAILURE, message, strlen(message));
+	} else {
+		fprintf(stderr, INIT_FAILURE_PREFIX "%s\n", message);
+		tcdrain(STDERR_FILENO);
+		reboot(RB_AUTOBOOT);
+	}
+	wait_for_the_end();
+}
+
+/* Returns a NULL-terminated list that is never freed. */
+static char **read_list(const char *path)
+{
+	FILE *file = fopen(path, "re");
+	char **list = NULL;
+
+	if (!file)
+		fail("cannot open %s", path);
+	for (size_t count = 0;; count++) {
+		char **longer = reallocarray(list, count + 1, sizeof(*list));
+		size_t capacity = 0;
+
+		if (!longer)
+			fail("cannot read %s", path);
+		list = longer;
+		list[count] = NULL;
+		if (getdelim(&list[count], &capacity, '\0', file) < 0) {
+			list[count] = NULL;
+			fclose(file);
+			return list;
+		}
+	}
+}
+
+static void load_modules(char **modules, const char *stage)
+{
+	for (char **module = modules; *module; module += MODULE_FIELD_COUNT) {
+		int file;
+
+		if (strcmp(module[MODULE_STAGE], stage) != 0)
+			continue;
+		file = open(module[MODULE_FILE], O_RDONLY | O_CLOEXEC);
+		if (syscall(SYS_finit_module, file, module[MODULE_OPTIONS], 0) && errno != EEXIST)
+			fail("cannot load %s", basename(module[MODULE_FILE]));
+		close(file);
+	}
+}
+
+static void cover_modules(char **modules)
+{
+	for (char **module = modules; *module; module += MODULE_FIELD_COUNT) {
+		if (*module[MODULE_PLACE])
+			cover_module(module[MODULE_FILE], module[MODULE_PLACE]);
+	}
+}
+
+static void apply_settings(char **settings)
+{
+	umask(strtoul(settings[SETTING_UMASK], NULL, 8));
+	if (sethostname(settings[SETTING_HOST_NAME], strlen(settings[SETTING_HOST_NAME])))
+		fail("cannot set the host name");
+	if (chdir(settings[SETTING_FOLDER]))
+		fail("cannot enter %s", settings[SETTING_FOLDER]);
+}
+
+int main(void)
+{
+	char **arguments, **environment, **settings, **modules;
+	unsigned char status;
+
+	/* Anywhere else, this program would mount over /dev and end every process. */
+	if (getpid() != 1) {
+		fputs("This program is the init of gct-vm's guests.\n", stderr);
+		return EXIT_FAILURE;
+	}
+	arguments = read_list(PLAN_ARGUMENTS);
+	environment = read_list(PLAN_ENVIRONMENT);
+	settings = read_list(PLAN_SETTINGS);
+	modules = read_list(PLAN_MODULES);
+
+	mount_kernel_files();
+	load_modules(modules, STAGE_TRANSPORT);
+	channel_open();
+	mount_host_files(settings[SETTING_FOLDER]);
+	enter_host_files();
+	cover_modules(modules);
+	load_modules(modules, STAGE_DRIVER);
+	apply_settings(settings);
+
+	status = run_command(arguments, environment);
+	sync();
+	channel_send(FRAME_EXIT, &status, sizeof(status));
+	wait_for_the_end();
+}

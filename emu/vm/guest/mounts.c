@@ -1,0 +1,105 @@
+/* Builds the guest's view of the host's files. */
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "init.h"
+
+#define NINE_P_OPTIONS "trans=virtio,version=9p2000.L,msize=512000,access=any,noxattr"
+
+static void make_folders(const char *path)
+{
+	char partial[PATH_MAX + sizeof(NEW_ROOT)];
+
+	snprintf(partial, sizeof(partial), "%s/", path);
+	for (char *slash = strchr(partial + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+		*slash = '\0';
+		mkdir(partial, 0755);
+		*slash = '/';
+	}
+}
+
+static int try_mount(const char *source, const char *target, const char *type,
+		     unsigned long flags, const char *options)
+{
+	if (access(target, F_OK))
+		make_folders(target);
+	return mount(source, target, type, flags, options);
+}
+
+static void must_mount(const char *source, const char *target, const char *type,
+		       unsigned long flags, const char *options)
+{
+	if (try_mount(source, target, type, flags, options))
+		fail("cannot mount %s on %s", type ? type : source, target);
+}
+
+void mount_kernel_files(void)
+{
+	must_mount("devtmpfs", "/dev", "devtmpfs", 0, NULL);
+	must_mount("proc", "/proc", "proc", 0, NULL);
+	must_mount("sysfs", "/sys", "sysfs", 0, NULL);
+	must_mount("tmpfs", "/dev/shm", "tmpfs", 0, NULL);
+
+	/* A kernel may be built without these. */
+	try_mount("devpts", "/dev/pts", "devpts", 0, "ptmxmode=666");
+	try_mount("debugfs", "/sys/kernel/debug", "debugfs", 0, NULL);
+	try_mount("tracefs", "/sys/kernel/tracing", "tracefs", 0, NULL);
+
+	if (symlink("/proc/self/fd", "/dev/fd") || symlink("fd/0", "/dev/stdin") ||
+	    symlink("fd/1", "/dev/stdout") || symlink("fd/2", "/dev/stderr"))
+		fail("cannot make links in /dev");
+}
+
+static void mount_root(void)
+{
+	/* Nothing is written through this share, so the guest may cache all of it. */
+	must_mount(SHARE_ROOT, "/lower", "9p", MS_RDONLY, NINE_P_OPTIONS ",cache=loose");
+	must_mount("tmpfs", "/scratch", "tmpfs", 0, NULL);
+	make_folders("/scratch/upper");
+	make_folders("/scratch/work");
+	must_mount("overlay", NEW_ROOT, "overlay", 0,
+		   "lowerdir=/lower,upperdir=/scratch/upper,workdir=/scratch/work,redirect_dir=on");
+}
+
+void mount_host_files(const char *folder)
+{
+	char target[PATH_MAX + sizeof(NEW_ROOT)];
+
+	mount_root();
+	must_mount("/dev", NEW_ROOT "/dev", NULL, MS_BIND | MS_REC, NULL);
+	must_mount("/proc", NEW_ROOT "/proc", NULL, MS_BIND | MS_REC, NULL);
+	must_mount("/sys", NEW_ROOT "/sys", NULL, MS_BIND | MS_REC, NULL);
+	must_mount("tmpfs", NEW_ROOT "/run", "tmpfs", 0, "mode=755");
+	must_mount("tmpfs", NEW_ROOT "/run/lock", "tmpfs", 0, NULL);
+
+	/* The host's modules, firmware and module settings are meant for another kernel and GPU. */
+	must_mount("/lib/modules", NEW_ROOT "/lib/modules", NULL, MS_BIND, NULL);
+	must_mount("/lib/firmware", NEW_ROOT "/lib/firmware", NULL, MS_BIND, NULL);
+	must_mount("tmpfs", NEW_ROOT "/etc/modprobe.d", "tmpfs", 0, "mode=755");
+
+	/* Last, so that no mount point is ever made in the one folder where writes are real. */
+	snprintf(target, sizeof(target), NEW_ROOT "%s", folder);
+	must_mount(SHARE_FOLDER, target, "9p", 0, NINE_P_OPTIONS ",cache=mmap");
+}
+
+/* Leaves the working directory in the initramfs, where the modules are. */
+void enter_host_files(void)
+{
+	int initramfs = open("/", O_PATH | O_CLOEXEC);
+
+	if (chdir(NEW_ROOT) || mount(".", "/", NULL, MS_MOVE, NULL) || chroot(".") ||
+	    fchdir(initramfs))
+		fail("cannot make the host's files the root");
+	close(initramfs);
+}
+
+void cover_module(const char *file, const char *place)
+{
+	if (mount(file, place, NULL, MS_BIND, NULL))
+		fail("cannot put a module at %s", place);
+}

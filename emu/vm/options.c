@@ -1,0 +1,178 @@
+#include "options.h"
+
+#include <math.h>
+
+#define DEFAULT_KERNEL "6.12"
+#define DEFAULT_SEED 1
+#define DEFAULT_MEMORY_MIB 1024
+#define MIN_MEMORY_MIB 256
+#define MAX_MEMORY_MIB 65536
+#define MAX_TIMEOUT_SECONDS 1e7
+
+static const char summary[] =
+	"Runs COMMAND as root in a virtual machine whose kernel driver binds to an emulated GPU.\n"
+	"The host's files are visible; only writes under the current directory are kept.";
+
+static const char statuses[] = "The exit status is COMMAND's own, or:\n"
+			       "  122  the GPU model complained\n"
+			       "  123  the guest panicked\n"
+			       "  124  the guest hung or timed out\n"
+			       "  125  gct-vm itself failed\n";
+
+struct numbers {
+	char *seed;
+	char *memory;
+	char *timeout;
+};
+
+static bool parse_integer(const char *name, char *text, uint32_t min, uint32_t max, uint32_t *out,
+			  GError **error)
+{
+	bool hex = !g_ascii_strncasecmp(g_strstrip(text), "0x", 2);
+	guint64 value;
+
+	if (!g_ascii_string_to_unsigned(hex ? text + 2 : text, hex ? 16 : 10, min, max, &value,
+					NULL))
+		return vm_fail(error, "%s must be a whole number from %u to %u, not '%s'", name,
+			       min, max, text);
+	*out = value;
+	return true;
+}
+
+static bool parse_timeout(char *text, double *out, GError **error)
+{
+	char *end;
+
+	*out = g_ascii_strtod(g_strstrip(text), &end);
+	if (end == text || *end || isnan(*out) || *out < 0 || *out > MAX_TIMEOUT_SECONDS)
+		return vm_fail(error, "--timeout must be from 0 to %.0f seconds, not '%s'",
+			       MAX_TIMEOUT_SECONDS, text);
+	return true;
+}
+
+static bool parse_numbers(struct vm_options *options, struct numbers *numbers, GError **error)
+{
+	const char *seed_name = numbers->seed ? "--seed" : "GCT_SEED";
+	const char *inherited = g_getenv("GCT_SEED");
+
+	if (!numbers->seed && inherited && *inherited)
+		numbers->seed = g_strdup(inherited);
+	options->seed = DEFAULT_SEED;
+	options->memory_mib = DEFAULT_MEMORY_MIB;
+	if (numbers->seed &&
+	    !parse_integer(seed_name, numbers->seed, 0, UINT32_MAX, &options->seed, error))
+		return false;
+	if (numbers->memory && !parse_integer("--memory", numbers->memory, MIN_MEMORY_MIB,
+					      MAX_MEMORY_MIB, &options->memory_mib, error))
+		return false;
+	return !numbers->timeout || parse_timeout(numbers->timeout, &options->timeout, error);
+}
+
+static void normalise_name(char *name)
+{
+	for (char *letter = g_strstrip(name); *letter; letter++)
+		*letter = g_ascii_tolower(*letter);
+}
+
+static void fill_defaults(struct vm_options *options)
+{
+	char ***lists[] = { &options->modules, &options->faults, &options->driver_options,
+			    &options->kernel_options };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+		if (!*lists[i])
+			*lists[i] = g_new0(char *, 1);
+	}
+	if (!options->kernel)
+		options->kernel = g_strdup(DEFAULT_KERNEL);
+	if (options->gpu)
+		normalise_name(options->gpu);
+	for (char **fault = options->faults; *fault; fault++)
+		normalise_name(*fault);
+}
+
+static bool parse_words(struct vm_options *options, struct numbers *numbers, char **argv,
+			GError **error)
+{
+	/* The FILENAME kinds take any bytes, whatever the locale. */
+	const GOptionArg text = G_OPTION_ARG_FILENAME, list = G_OPTION_ARG_FILENAME_ARRAY;
+	const GOptionArg flag = G_OPTION_ARG_NONE;
+	const GOptionEntry entries[] = {
+		{ "gpu", 0, 0, text, &options->gpu, "The GPU to emulate, or none", "NAME" },
+		{ "kernel", 0, 0, text, &options->kernel,
+		  "6.12 (default), 6.1, a build tree or an unpacked package", "KERNEL" },
+		{ "module", 0, 0, list, &options->modules,
+		  "Use this build of a module (repeatable)", "FILE" },
+		{ "no-driver", 0, 0, flag, &options->no_driver, "Leave the driver unloaded" },
+		{ "driver-option", 0, 0, list, &options->driver_options,
+		  "Pass a parameter to the driver (repeatable)", "NAME=VALUE" },
+		{ "kernel-option", 0, 0, list, &options->kernel_options,
+		  "Add to the kernel's command line (repeatable)", "TEXT" },
+		{ "fault", 0, 0, list, &options->faults, "Inject a fault (repeatable)", "NAME" },
+		{ "seed", 0, 0, text, &numbers->seed,
+		  "Seed the model and the tests (default: GCT_SEED, or 1)", "N" },
+		{ "timeout", 0, 0, text, &numbers->timeout, "End the guest after this long",
+		  "SECONDS" },
+		{ "memory", 0, 0, text, &numbers->memory, "Guest memory (default: 1024)", "MIB" },
+		{ "console", 0, 0, text, &options->console,
+		  "Write the kernel's log and the model's remarks here", "FILE" },
+		{ "trace", 0, 0, text, &options->trace, "Write every access to the GPU here",
+		  "FILE" },
+		{ "allow-complaints", 0, 0, flag, &options->allow_complaints,
+		  "Keep COMMAND's status when the model complains" },
+		{ "verbose", 'v', 0, flag, &options->verbose,
+		  "Show the kernel's log and the model's notes on stderr" },
+		{ "list-gpus", 0, 0, flag, &options->list_gpus, "List the GPUs" },
+		{ "list-faults", 0, 0, flag, &options->list_faults,
+		  "List the faults and their GPUs" },
+		{ "version", 0, 0, flag, &options->version, "Show the version" },
+		{ NULL },
+	};
+	g_autoptr(GOptionContext) context = g_option_context_new("-- COMMAND...");
+	g_auto(GStrv) words = g_strdupv(argv);
+	char **rest;
+
+	g_option_context_set_summary(context, summary);
+	g_option_context_set_description(context, statuses);
+	g_option_context_set_strict_posix(context, true);
+	g_option_context_add_main_entries(context, entries, NULL);
+	if (!g_option_context_parse_strv(context, &words, error))
+		return false;
+	rest = words + 1;
+	options->command = g_strdupv(*rest && g_str_equal(*rest, "--") ? rest + 1 : rest);
+	return true;
+}
+
+bool vm_options_parse(struct vm_options *options, char **argv, GError **error)
+{
+	struct numbers numbers = { 0 };
+	bool parsed = parse_words(options, &numbers, argv, error) &&
+		      parse_numbers(options, &numbers, error);
+
+	g_free(numbers.seed);
+	g_free(numbers.memory);
+	g_free(numbers.timeout);
+	if (!parsed)
+		return false;
+	fill_defaults(options);
+	if (options->list_gpus || options->list_faults || options->version)
+		return true;
+	if (!options->gpu)
+		return vm_fail(error, "choose a GPU with --gpu; --list-gpus names them");
+	if (!*options->command)
+		return vm_fail(error, "no command; try: gct-vm --gpu %s -- uname -r", options->gpu);
+	return true;
+}
+
+void vm_options_clear(struct vm_options *options)
+{
+	g_free(options->gpu);
+	g_free(options->kernel);
+	g_free(options->console);
+	g_free(options->trace);
+	g_strfreev(options->modules);
+	g_strfreev(options->faults);
+	g_strfreev(options->driver_options);
+	g_strfreev(options->kernel_options);
+	g_strfreev(options->command);
+}

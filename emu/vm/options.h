@@ -1,0 +1,31 @@
+/* gct-vm's command line. */
+#pragma once
+
+#include "error.h"
+#include "gpu.h"
+
+struct vm_options {
+	char *gpu;
+	char *kernel;
+	char *console;
+	char *trace;
+	/* Lists are NULL-terminated and never NULL. */
+	char **modules;
+	char **faults;
+	char **driver_options;
+	char **kernel_options;
+	char **command;
+	uint32_t seed;
+	unsigned int memory_mib;
+	double timeout; /* In seconds; 0 for none. */
+	gboolean no_driver;
+	gboolean allow_complaints;
+	gboolean verbose;
+	gboolean list_gpus;
+	gboolean list_faults;
+	gboolean version;
+};
+
+/* @options starts zeroed, and needs clearing after a failure too. */
+bool vm_options_parse(struct vm_options *options, char **argv, GError **error);
+void vm_options_clear(struct vm_options *options);

@@ -1,0 +1,161 @@
+#include "relay.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "guest/protocol.h"
+
+#define BACKGROUND_RETRY_MS 200
+
+static bool write_all(int fd, const char *data, size_t size)
+{
+	while (size) {
+		ssize_t written = TEMP_FAILURE_RETRY(write(fd, data, size));
+
+		if (written >= 0) {
+			data += written;
+			size -= written;
+		} else if (errno == EAGAIN) {
+			poll(&(struct pollfd){ fd, POLLOUT }, 1, -1);
+		} else {
+			return false;
+		}
+	}
+	return true;
+}
+
+static bool receive_all(int socket, void *data, size_t size)
+{
+	for (size_t have = 0; have < size;) {
+		ssize_t got = TEMP_FAILURE_RETRY(read(socket, (char *)data + have, size - have));
+
+		if (got <= 0)
+			return false;
+		have += got;
+	}
+	return true;
+}
+
+static bool fail(struct vm_relay *relay, char *message)
+{
+	relay->end = VM_RELAY_FAILED;
+	relay->failure = message;
+	return false;
+}
+
+static bool write_output(struct vm_relay *relay, int stream, const struct frame *frame)
+{
+	bool written;
+
+	relay->writing = true;
+	written = write_all(relay->streams[stream], frame->payload, frame->header.size);
+	relay->writing = false;
+	return written || fail(relay, g_strdup_printf("cannot write the command's output: %s",
+						      g_strerror(errno)));
+}
+
+/* Returns whether more frames are to come. */
+static bool relay_frame(struct vm_relay *relay, struct frame *frame)
+{
+	if (!receive_all(relay->channel, &frame->header, sizeof(frame->header)))
+		return false;
+	if (frame->header.size > sizeof(frame->payload))
+		return fail(relay, g_strdup("the guest sent an oversized frame"));
+	if (!receive_all(relay->channel, frame->payload, frame->header.size))
+		return false;
+	relay->alive = true;
+
+	switch (frame->header.kind) {
+	case FRAME_STDOUT:
+		return write_output(relay, STDOUT_FILENO, frame);
+	case FRAME_STDERR:
+		return write_output(relay, STDERR_FILENO, frame);
+	case FRAME_HEARTBEAT:
+		return true;
+	case FRAME_EXIT:
+		relay->end = VM_RELAY_EXITED;
+		relay->status = (unsigned char)frame->payload[0];
+		return false;
+	case FRAME_FAILURE:
+		return fail(relay, g_strndup(frame->payload, frame->header.size));
+	default:
+		return fail(relay, g_strdup("the guest sent an unknown frame"));
+	}
+}
+
+static void *relay_output(void *data)
+{
+	struct vm_relay *relay = data;
+	struct frame frame = { 0 };
+
+	while (relay_frame(relay, &frame))
+		;
+	eventfd_write(relay->finished, 1);
+	return NULL;
+}
+
+/* Reading its terminal would stop a job in the background. */
+static bool in_background(int fd)
+{
+	pid_t foreground = tcgetpgrp(fd);
+
+	return foreground > 0 && foreground != getpgrp();
+}
+
+/* Returns false if the guest finishes first. */
+static bool wait_for_input(struct vm_relay *relay)
+{
+	struct pollfd events[] = { { relay->finished, POLLIN },
+				   { relay->streams[STDIN_FILENO], POLLIN } };
+
+	for (;;) {
+		poll(events, G_N_ELEMENTS(events), -1);
+		if (events[0].revents)
+			return false;
+		if (events[1].revents && !in_background(events[1].fd))
+			return true;
+		poll(events, 1, BACKGROUND_RETRY_MS);
+	}
+}
+
+static void *relay_input(void *data)
+{
+	struct vm_relay *relay = data;
+	struct frame frame;
+
+	while (wait_for_input(relay)) {
+		ssize_t size =
+			read(relay->streams[STDIN_FILENO], frame.payload, sizeof(frame.payload));
+
+		if (size < 0 && (errno == EAGAIN || errno == EINTR))
+			continue;
+		frame.header = (struct frame_header){ FRAME_STDIN, MAX(size, 0) };
+		size = sizeof(frame.header) + frame.header.size;
+		for (ssize_t sent = 0, part; sent < size; sent += part) {
+			part = TEMP_FAILURE_RETRY(send(relay->channel, (char *)&frame + sent,
+						       size - sent, MSG_NOSIGNAL));
+			if (part < 0)
+				return NULL;
+		}
+		if (!frame.header.size)
+			break;
+	}
+	return NULL;
+}
+
+void vm_relay_start(struct vm_relay *relay)
+{
+	relay->finished = eventfd(0, EFD_CLOEXEC);
+	relay->input = g_thread_new("input", relay_input, relay);
+	relay->output = g_thread_new("output", relay_output, relay);
+}
+
+void vm_relay_join(struct vm_relay *relay)
+{
+	g_thread_join(relay->output);
+	g_thread_join(relay->input);
+	close(relay->finished);
+}

@@ -1,0 +1,9 @@
+/* One life of a guest, from starting QEMU to the exit status. */
+#pragma once
+
+#include "boot.h"
+#include "machine.h"
+
+/* Returns gct-vm's exit status, having explained on stderr any that is not the command's. */
+int vm_run(struct vm_machine *machine, const struct vm_boot *boot,
+	   const struct vm_options *options);
