@@ -2,13 +2,20 @@
 
 #include "report/format.h"
 
+void gct_capture_init(struct gct_capture *capture, const struct gct_format *format)
+{
+	*capture = (struct gct_capture){
+		.format = format,
+		.reports = g_byte_array_new(),
+		.losses = g_array_new(false, false, sizeof(struct gct_loss)),
+	};
+}
+
 struct gct_capture *gct_capture_new(const struct gct_format *format)
 {
-	struct gct_capture *capture = g_new0(struct gct_capture, 1);
+	struct gct_capture *capture = g_new(struct gct_capture, 1);
 
-	capture->format = format;
-	capture->reports = g_byte_array_new();
-	capture->losses = g_array_new(false, false, sizeof(struct gct_loss));
+	gct_capture_init(capture, format);
 	return capture;
 }
 

@@ -27,6 +27,9 @@ struct gct_capture *gct_capture_new(const struct gct_format *format);
 void gct_capture_free(struct gct_capture *capture);
 GCT_DEFINE_AUTO(gct_capture, gct_capture_free)
 
+/** gct_capture_init() - For a capture at the start of a larger allocation, freed with it. */
+void gct_capture_init(struct gct_capture *capture, const struct gct_format *format);
+
 void gct_capture_clear(struct gct_capture *capture);
 void gct_capture_add_report(struct gct_capture *capture, const void *report);
 void gct_capture_add_loss(struct gct_capture *capture, enum gct_loss_kind kind);
