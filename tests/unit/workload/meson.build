@@ -1,1 +1,3 @@
-unit_tests += {}
+unit_tests += {'workload': [files('workload.c'), libgct]}
+
+executable('dump-workloads', 'dump.c', dependencies: libgct)

@@ -1,0 +1,139 @@
+/* Prints each workload of each platform as a line of JSON, for checks against Mesa's files. */
+#include <stdio.h>
+#include <string.h>
+
+#include "workload/statistics.h"
+#include "workload/workload.h"
+
+#define FIRST_ADDRESS 0x01000000
+#define DUMPED_BYTES GCT_PAGE_SIZE
+
+/* The checks know these figures too. */
+#define IMAGE_WIDTH 96
+#define IMAGE_HEIGHT 80
+static const struct gct_rectangle rectangle = { 8, 16, 56, 40, 0xff336699 };
+static const struct gct_dispatch dispatch = { 300, 5, 0x600dc0de };
+
+struct buffers {
+	struct gct_image target, source;
+};
+
+static void build_draw(struct gct_batch *batch, const struct buffers *buffers)
+{
+	gct_batch_draw(batch, &buffers->target, &rectangle);
+}
+
+static void build_dispatch(struct gct_batch *batch, const struct buffers *buffers)
+{
+	gct_batch_dispatch(batch, buffers->target.bo, &dispatch);
+}
+
+static void build_copy(struct gct_batch *batch, const struct buffers *buffers)
+{
+	gct_batch_copy(batch, &buffers->target, &buffers->source);
+}
+
+static void build_statistics(struct gct_batch *batch, const struct buffers *buffers)
+{
+	gct_batch_statistics(batch, buffers->target.bo, 0);
+}
+
+static void must(int error)
+{
+	if (error)
+		g_error("%s", g_strerror(-error));
+}
+
+static struct gct_bo *buffer_at(const struct gct_batch *batch, unsigned int index)
+{
+	return g_array_index(batch->buffers, struct gct_bo_use, index).bo;
+}
+
+/* What the kernel does where it chooses the addresses. */
+static void relocate(const struct gct_batch *batch)
+{
+	for (unsigned int i = 0; i < batch->buffers->len; i++)
+		buffer_at(batch, i)->address = (uint64_t)(i + 1) * FIRST_ADDRESS;
+	for (unsigned int i = 0; i < batch->relocations->len; i++) {
+		const struct gct_relocation *relocation =
+			&g_array_index(batch->relocations, struct gct_relocation, i);
+		uint32_t address = relocation->target->address + relocation->delta;
+
+		memcpy((char *)relocation->holder->map + relocation->offset, &address,
+		       sizeof(address));
+	}
+}
+
+static void print_bytes(const uint8_t *bytes, size_t count)
+{
+	g_autofree char *text = g_base64_encode(bytes, count);
+
+	printf("\"%s\"", text);
+}
+
+static void print_workload(const char *name, const struct gct_batch *batch,
+			   const struct buffers *buffers)
+{
+	printf("{\"platform\": \"%s\", \"verx10\": %u, \"workload\": \"%s\", \"batch\": ",
+	       batch->dev->facts.platform->name, batch->gen->verx10, name);
+	print_bytes(batch->bo->map, batch->used * sizeof(uint32_t));
+	printf(", \"target\": %" G_GUINT64_FORMAT ", \"source\": %" G_GUINT64_FORMAT
+	       ", \"memory\": {",
+	       buffers->target.bo->address, buffers->source.bo->address);
+	for (unsigned int i = 1; i < batch->buffers->len; i++) {
+		printf("%s\"%" G_GUINT64_FORMAT "\": ", i > 1 ? ", " : "",
+		       buffer_at(batch, i)->address);
+		print_bytes(buffer_at(batch, i)->map, DUMPED_BYTES);
+	}
+	printf("}}\n");
+}
+
+static void dump(const struct gct_platform *platform, const char *name,
+		 enum gct_engine_class engine_class,
+		 void (*build)(struct gct_batch *batch, const struct buffers *buffers))
+{
+	const size_t image_bytes = (size_t)IMAGE_WIDTH * IMAGE_HEIGHT * GCT_PIXEL_BYTES;
+	GCT_AUTO(gct_device) *dev = gct_device_offline(platform);
+	GCT_AUTO(gct_context) *context = NULL;
+	GCT_AUTO(gct_batch) *batch = NULL;
+	GCT_AUTO(gct_bo) *target = NULL;
+	GCT_AUTO(gct_bo) *source = NULL;
+
+	must(gct_context_create(dev, gct_device_engine(dev, engine_class), &context));
+	must(gct_batch_create(context, GCT_BATCH_DWORDS, &batch));
+	must(gct_bo_create(dev, image_bytes, &target));
+	must(gct_bo_create(dev, image_bytes, &source));
+
+	const struct buffers buffers = {
+		{ target, IMAGE_WIDTH, IMAGE_HEIGHT },
+		{ source, IMAGE_WIDTH, IMAGE_HEIGHT },
+	};
+
+	build(batch, &buffers);
+	must(batch->error);
+	if (!dev->gen->pinned_addresses)
+		relocate(batch);
+	print_workload(name, batch, &buffers);
+}
+
+int main(void)
+{
+	size_t count;
+	const struct gct_platform *platforms = gct_platforms(&count);
+
+	for (const struct gct_platform *platform = platforms; platform < platforms + count;
+	     platform++) {
+		const struct gct_gen *gen = platform->gen;
+
+		if (platform != gct_platform_by_name(platform->name))
+			continue;
+		if (gct_can_draw(gen))
+			dump(platform, "draw", GCT_ENGINE_RENDER, build_draw);
+		if (gct_can_dispatch(gen))
+			dump(platform, "dispatch", GCT_ENGINE_RENDER, build_dispatch);
+		if (gct_has_statistic(gen, GCT_STAT_VERTICES))
+			dump(platform, "statistics", GCT_ENGINE_RENDER, build_statistics);
+		dump(platform, "copy", gct_copy_engine_class(gen), build_copy);
+	}
+	return 0;
+}
