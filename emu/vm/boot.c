@@ -9,18 +9,20 @@
 #include "modules.h"
 
 #define MAX_COMMAND_LINE 2047 /* The kernel's limit on x86. */
+#define PCI_CONFIG_ADDRESS 0xe0000000 /* PCIE_ECAM_BASE in QEMU's microvm.h. */
 
 extern const char vm_init_start[], vm_init_end[];
 
 static const char *const fixed_options[] = {
 	/* A panic prints the whole log, then ends QEMU. An NMI is how a hung guest is asked to. */
-	"console=ttyS0 panic=-1 panic_print=0x20 reboot=t unknown_nmi_panic",
-	"printk.devkmsg=on log_buf_len=4M",
+	"console=ttyS0 panic=-1 panic_print=0x20 reboot=t",
+	"sysctl.kernel.panic_on_unrecovered_nmi=1 printk.devkmsg=on log_buf_len=1M",
 	/* A busy host stops the guest at any time, for any time. */
 	"tsc=reliable no_timer_check nowatchdog rcupdate.rcu_cpu_stall_suppress=1",
 	/* Work that is slow under emulation and of no use to a guest that lives for one command. */
-	"mitigations=off nokaslr cryptomgr.notests init_on_alloc=0 audit=0 lsm=capability",
-	"rcupdate.rcu_expedited=1 noreplace-smp",
+	"mitigations=off cryptomgr.notests init_on_alloc=0 audit=0 lsm=capability",
+	"rcupdate.rcu_expedited=1 8250.nr_uarts=1",
+	"initcall_blacklist=jent_mod_init,btf_module_init,amd_pstate_init",
 };
 
 static void add_driver_options(GString *line, const char *driver, const char *options)
@@ -88,6 +90,29 @@ static void add_command(struct vm_cpio *cpio, const struct vm_options *options, 
 	add_list(cpio, PLAN_SETTINGS, settings);
 }
 
+/* microvm's ACPI tables lack this one, which makes the kernel log a fatal PCI error. */
+static void add_pci_config_table(struct vm_cpio *cpio)
+{
+	struct __attribute__((packed)) {
+		char signature[4];
+		uint32_t size;
+		uint8_t revision, checksum;
+		char maker[6], name[8];
+		uint8_t unused[20];
+		uint64_t address;
+		uint16_t segment;
+		uint8_t first_bus, last_bus;
+		uint32_t reserved;
+	} table = { "MCFG", sizeof(table), 1, 0, "GCT   ", "GCT-VM  ", .address = PCI_CONFIG_ADDRESS };
+	uint8_t sum = 0;
+
+	table.last_bus = UINT8_MAX;
+	for (size_t i = 0; i < sizeof(table); i++)
+		sum += ((uint8_t *)&table)[i];
+	table.checksum = -sum;
+	vm_cpio_add(cpio, "/kernel/firmware/acpi/mcfg.aml", S_IFREG | 0644, &table, sizeof(table));
+}
+
 static void add_firmware(struct vm_cpio *cpio, GHashTable *firmware)
 {
 	GHashTableIter entries;
@@ -147,6 +172,7 @@ static bool write_initramfs(struct vm_boot *boot, const struct vm_options *optio
 	if (!boot->initramfs)
 		return vm_fail_errno(error, "cannot create the initramfs");
 	vm_cpio_begin(&cpio, boot->initramfs);
+	add_pci_config_table(&cpio);
 	vm_cpio_add(&cpio, "/init", S_IFREG | 0755, vm_init_start,
 		    (uintptr_t)vm_init_end - (uintptr_t)vm_init_start);
 	add_command(&cpio, options, boot->folder);

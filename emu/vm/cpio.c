@@ -3,13 +3,20 @@
 #include <sys/stat.h>
 
 #define ALIGNMENT 4
+/* QEMU loads whole pages just below the last page of RAM, but a part of one over SeaBIOS's data. */
+#define ARCHIVE_ALIGNMENT 4096
+
+static void pad(FILE *file, long alignment)
+{
+	while (ftell(file) % alignment && !ferror(file))
+		fputc('\0', file);
+}
 
 static void write_padded(FILE *file, const void *data, size_t size)
 {
 	if (size)
 		fwrite(data, 1, size, file);
-	while (ftell(file) % ALIGNMENT && !ferror(file))
-		fputc('\0', file);
+	pad(file, ALIGNMENT);
 }
 
 static void write_entry(FILE *file, const char *name, mode_t mode, const void *data, size_t size)
@@ -45,6 +52,7 @@ void vm_cpio_add(struct vm_cpio *cpio, const char *path, mode_t mode, const void
 bool vm_cpio_end(struct vm_cpio *cpio, GError **error)
 {
 	write_entry(cpio->file, "TRAILER!!!", 0, NULL, 0);
+	pad(cpio->file, ARCHIVE_ALIGNMENT);
 	g_hash_table_unref(cpio->folders);
 	if (fflush(cpio->file) || ferror(cpio->file))
 		return vm_fail_errno(error, "cannot write the initramfs");

@@ -11,6 +11,9 @@
 #include "guest/protocol.h"
 
 #define QEMU "qemu-system-x86_64"
+/* microvm's own firmware leaves the MTRRs off, and an older Linux then turns PAT off too. */
+#define SEABIOS "/usr/share/seabios/bios-microvm.bin"
+#define FIRST_WITH_PAT_ALONE "6.2"
 /* Little beyond x86-64-v2: wider vectors and fast string copies are slower to emulate. */
 #define CPU "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+rdrand,+rdtscp,+arat,-svm"
 
@@ -47,7 +50,9 @@ static GPtrArray *arguments(const struct vm_boot *boot, const struct emu_board *
 	for (size_t i = 0; i < G_N_ELEMENTS(start); i++)
 		g_ptr_array_add(argv, g_strdup(start[i]));
 	add(argv, "-display", "none");
-	add(argv, "-machine", "microvm,pcie=on,rtc=on,memory-backend=ram");
+	add(argv, "-machine", "microvm,pcie=on,rtc=on,pit=off,pic=off,memory-backend=ram");
+	if (strverscmp(boot->kernel.release, FIRST_WITH_PAT_ALONE) < 0)
+		add(argv, "-bios", SEABIOS);
 	add(argv, "-accel", "tcg");
 	add(argv, "-cpu", CPU);
 	add(argv, "-m", "%u", memory_mib);

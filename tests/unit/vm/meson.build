@@ -1,1 +1,5 @@
 unit_tests += {}
+
+# For the guest tests: gct-vm with a toy in place of the GPUs, and a program that drives the toy.
+executable('toy-vm', vm_main, 'toy.c', 'toy_families.c', dependencies: libemu)
+executable('toy-user', 'toy_user.c', include_directories: emu_include, dependencies: glib)

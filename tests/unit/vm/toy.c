@@ -1,0 +1,92 @@
+#include "toy.h"
+
+struct toy {
+	struct emu_device device;
+	struct emu_host *host;
+	uint64_t now;
+	uint64_t alarm;
+	uint64_t scratch;
+};
+
+static uint64_t toy_read(struct emu_device *device, unsigned int bar, uint64_t offset,
+			 unsigned int size G_GNUC_UNUSED)
+{
+	struct toy *toy = (struct toy *)device;
+
+	g_assert(bar == TOY_BAR);
+	switch (offset) {
+	case TOY_SCRATCH:
+		return toy->scratch;
+	case TOY_TIME:
+		return toy->now;
+	case TOY_SEED:
+		return toy->host->seed;
+	case TOY_FAULTS:
+		return g_strv_length((char **)toy->host->faults);
+	default:
+		toy->host->note(toy->host, "read of an unknown register");
+		return 0;
+	}
+}
+
+static void toy_write(struct emu_device *device, unsigned int bar, uint64_t offset,
+		      unsigned int size G_GNUC_UNUSED, uint64_t value)
+{
+	struct toy *toy = (struct toy *)device;
+	uint64_t *target;
+
+	g_assert(bar == TOY_BAR);
+	switch (offset) {
+	case TOY_SCRATCH:
+		toy->scratch = value;
+		break;
+	case TOY_STORE:
+		target = toy->host->ram(toy->host, value, sizeof(*target));
+		if (target)
+			*target = toy->scratch;
+		else
+			toy->host->complain(toy->host, "store outside RAM");
+		break;
+	case TOY_ALARM:
+		toy->alarm = toy->now + value;
+		break;
+	default:
+		break;
+	}
+}
+
+static uint64_t toy_advance(struct emu_device *device, uint64_t now)
+{
+	struct toy *toy = (struct toy *)device;
+
+	g_assert(now >= toy->now);
+	toy->now = now;
+	if (now >= toy->alarm) {
+		toy->alarm = EMU_NEVER;
+		toy->host->send_msi(toy->host);
+	}
+	return toy->alarm;
+}
+
+static void toy_destroy(struct emu_device *device)
+{
+	g_free(device);
+}
+
+static struct emu_device *toy_create(const struct emu_gpu *gpu G_GNUC_UNUSED, struct emu_host *host,
+				     struct emu_board *board)
+{
+	struct toy *toy = g_new(struct toy, 1);
+
+	*toy = (struct toy){ { toy_read, toy_write, toy_advance, toy_destroy }, host, 0, EMU_NEVER };
+	board->gpu = (struct emu_pci_function){ TOY_VENDOR, TOY_DEVICE, 3, 0x038000,
+						.bar_size[TOY_BAR] = TOY_BAR_SIZE };
+	board->bridge = (struct emu_pci_function){ TOY_VENDOR, TOY_DEVICE + 1, 0, 0x060100 };
+	/* Any small module with a parameter can play the driver. */
+	board->driver = "loop";
+	board->driver_options = "max_loop=1";
+	g_hash_table_insert(board->firmware, g_strdup("toy/code.bin"), g_bytes_new("toy code", 8));
+	return &toy->device;
+}
+
+const struct emu_gpu toy_gpu = { "toy", "A test card", toy_create };
