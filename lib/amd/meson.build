@@ -1,1 +1,13 @@
-lib_sources += files()
+# The tables are compiled in, so that a test binary needs no file beside it.
+amd_table_rows = []
+foreach name, file : amd_block_tables
+  text = import('fs').read(file[0]).replace('\\', '\\\\').replace('"', '\\"')
+  amd_table_rows += '{ "@0@", "@1@" },'.format(name, text.replace('\n', '\\n"\n"'))
+endforeach
+
+lib_deps += dependency('libdrm_amdgpu', version: '>= 2.4.110', include_type: 'system')
+lib_sources += configure_file(
+  input: 'builtin.c.in',
+  output: 'builtin.c',
+  configuration: {'ROWS': '\n'.join(amd_table_rows)})
+lib_sources += files('device.c', 'dispatch.c', 'groups.c', 'pm4.c', 'query.c', 'table.c')

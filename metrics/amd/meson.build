@@ -1,1 +1,7 @@
-amd_block_files = files()
+amd_block_tables = {
+  'gfx7': files('gfx7.ini'),
+  'gfx8': files('gfx8.ini'),
+  'gfx9': files('gfx9.ini'),
+  'gfx10': files('gfx10.ini'),
+  'gfx10.3': files('gfx10.3.ini'),
+}

@@ -1,0 +1,200 @@
+#include "amd/device.h"
+
+#include <amdgpu_drm.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
+
+#define HZ_PER_KHZ UINT64_C(1000)
+
+static bool fail(GError **error, int result, const char *action, const struct gct_gpu *gpu)
+{
+	g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(-result), "cannot %s %s: %s",
+		    action, gpu->render_node, g_strerror(-result));
+	return false;
+}
+
+static bool open_handle(struct gct_amd_device *dev, GError **error)
+{
+	uint32_t major, minor;
+
+	if (!g_str_equal(dev->gpu.driver, "amdgpu")) {
+		g_set_error(error, GCT_AMD_ERROR, GCT_AMD_ERROR_UNSUPPORTED,
+			    "the GPU at %s is bound to %s, not amdgpu; for GFX7, boot with "
+			    "radeon.cik_support=0 amdgpu.cik_support=1",
+			    dev->gpu.slot, dev->gpu.driver);
+		return false;
+	}
+
+	int fd = open(dev->gpu.render_node, O_RDWR | O_CLOEXEC);
+
+	if (fd < 0)
+		return fail(error, -errno, "open", &dev->gpu);
+
+	/* libdrm keeps a duplicate. */
+	int result = amdgpu_device_initialize(fd, &major, &minor, &dev->handle);
+
+	close(fd);
+	return !result || fail(error, result, "initialise", &dev->gpu);
+}
+
+static struct gct_amd_shape shape_of(const struct drm_amdgpu_info_device *info)
+{
+	struct gct_amd_shape shape = {
+		.engines = info->num_shader_engines,
+		.arrays_per_engine = info->num_shader_arrays_per_engine,
+		.l2_blocks = info->num_tcc_blocks,
+	};
+
+	for (size_t engine = 0; engine < MIN(shape.engines, G_N_ELEMENTS(info->cu_bitmap));
+	     engine++) {
+		unsigned int cus = 0;
+
+		for (size_t array = 0;
+		     array < MIN(shape.arrays_per_engine, G_N_ELEMENTS(info->cu_bitmap[0])); array++)
+			cus += __builtin_popcount(info->cu_bitmap[engine][array]);
+		shape.cus += cus;
+		if (!cus)
+			shape.fused_engines |= 1u << engine;
+	}
+	return shape;
+}
+
+static bool identify(struct gct_amd_device *dev, GError **error)
+{
+	struct drm_amdgpu_info_device info = { 0 };
+	struct drm_amdgpu_info_hw_ip graphics = { 0 };
+	int result = amdgpu_query_info(dev->handle, AMDGPU_INFO_DEV_INFO, sizeof(info), &info);
+
+	if (!result)
+		result = amdgpu_query_hw_ip_info(dev->handle, AMDGPU_HW_IP_GFX, 0, &graphics);
+	if (result)
+		return fail(error, result, "query", &dev->gpu);
+
+	dev->shape = shape_of(&info);
+	dev->timestamp_hz = info.gpu_counter_freq * HZ_PER_KHZ;
+	dev->max_engine_hz = info.max_engine_clock * HZ_PER_KHZ;
+	if (!graphics.available_rings || !dev->shape.cus) {
+		g_set_error(error, GCT_AMD_ERROR, GCT_AMD_ERROR_UNSUPPORTED,
+			    "the GPU at %s has no %s", dev->gpu.slot,
+			    graphics.available_rings ? "compute unit" : "graphics ring");
+		return false;
+	}
+	dev->table = gct_amd_table_for_chip(info.family, info.external_rev, error);
+	return dev->table;
+}
+
+struct gct_amd_device *gct_amd_device_open(const struct gct_gpu *gpu, GError **error)
+{
+	GCT_AUTO(gct_amd_device) *dev = g_new0(struct gct_amd_device, 1);
+
+	dev->gpu = *gpu;
+	if (!open_handle(dev, error) || !identify(dev, error))
+		return NULL;
+
+	int result = amdgpu_cs_ctx_create(dev->handle, &dev->context);
+
+	if (result) {
+		fail(error, result, "create a context on", gpu);
+		return NULL;
+	}
+	return g_steal_pointer(&dev);
+}
+
+void gct_amd_device_close(struct gct_amd_device *dev)
+{
+	if (dev->context)
+		amdgpu_cs_ctx_free(dev->context);
+	if (dev->handle)
+		amdgpu_device_deinitialize(dev->handle);
+	if (dev->table)
+		gct_amd_table_free(dev->table);
+	g_free(dev);
+}
+
+int gct_amd_hold_clocks(struct gct_amd_device *dev)
+{
+	return amdgpu_cs_ctx_stable_pstate(dev->context, AMDGPU_CTX_OP_SET_STABLE_PSTATE,
+					   AMDGPU_CTX_STABLE_PSTATE_PEAK, NULL);
+}
+
+int gct_amd_buffer_new(struct gct_amd_device *dev, size_t size, struct gct_amd_buffer **out)
+{
+	GCT_AUTO(gct_amd_buffer) *buffer = g_new0(struct gct_amd_buffer, 1);
+	struct amdgpu_bo_alloc_request request = {
+		.alloc_size = GCT_ALIGN(size, GCT_PAGE_SIZE),
+		.phys_alignment = GCT_PAGE_SIZE,
+		.preferred_heap = AMDGPU_GEM_DOMAIN_GTT,
+	};
+
+	buffer->size = request.alloc_size;
+
+	int result = amdgpu_bo_alloc(dev->handle, &request, &buffer->bo);
+
+	if (!result)
+		result = amdgpu_va_range_alloc(dev->handle, amdgpu_gpu_va_range_general,
+					       buffer->size, GCT_PAGE_SIZE, 0, &buffer->address,
+					       &buffer->range, 0);
+	if (!result)
+		result = amdgpu_bo_va_op(buffer->bo, 0, buffer->size, buffer->address, 0,
+					 AMDGPU_VA_OP_MAP);
+	if (!result)
+		result = amdgpu_bo_cpu_map(buffer->bo, &buffer->cpu);
+	if (!result)
+		*out = g_steal_pointer(&buffer);
+	return result;
+}
+
+void gct_amd_buffer_free(struct gct_amd_buffer *buffer)
+{
+	/* This drops both mappings too. */
+	if (buffer->bo)
+		amdgpu_bo_free(buffer->bo);
+	if (buffer->range)
+		amdgpu_va_range_free(buffer->range);
+	g_free(buffer);
+}
+
+static int submit(struct gct_amd_device *dev, const struct gct_amd_buffer *buffer,
+		  const struct gct_pm4 *pm4, uint64_t *sequence)
+{
+	amdgpu_bo_handle bo = buffer->bo;
+	struct amdgpu_cs_ib_info commands = {
+		/* Or the instruction cache may still hold another program at our address. */
+		.flags = AMDGPU_IB_FLAG_EMIT_MEM_SYNC,
+		.ib_mc_address = buffer->address + ((char *)pm4->dwords - (char *)buffer->cpu),
+		.size = pm4->used,
+	};
+	struct amdgpu_cs_request request = {
+		.ip_type = AMDGPU_HW_IP_GFX,
+		.number_of_ibs = 1,
+		.ibs = &commands,
+	};
+	int result = amdgpu_bo_list_create(dev->handle, 1, &bo, NULL, &request.resources);
+
+	if (result)
+		return result;
+	result = amdgpu_cs_submit(dev->context, 0, &request, 1);
+	amdgpu_bo_list_destroy(request.resources);
+	*sequence = request.seq_no;
+	return result;
+}
+
+int gct_amd_run(struct gct_amd_device *dev, const struct gct_amd_buffer *buffer,
+		struct gct_pm4 *pm4, uint64_t timeout_ns)
+{
+	struct amdgpu_cs_fence fence = { .context = dev->context, .ip_type = AMDGPU_HW_IP_GFX };
+	uint32_t passed = 0;
+
+	gct_pm4_pad(pm4);
+
+	int result = gct_pm4_status(pm4);
+
+	if (!result)
+		result = submit(dev, buffer, pm4, &fence.fence);
+	if (!result)
+		result = amdgpu_cs_query_fence_status(&fence, timeout_ns, 0, &passed);
+	if (!result && !passed)
+		return -ETIME;
+	return result;
+}

@@ -1,0 +1,63 @@
+/* The counter groups of one chip, named and numbered as radeonsi does it. */
+#pragma once
+
+#include "amd/table.h"
+
+#define GCT_AMD_MAX_ENGINES 8
+/* In place of an index: the sum over all engines, or all instances. */
+#define GCT_AMD_ALL (-1)
+
+struct gct_amd_shape {
+	unsigned int engines; /* Shader engines, fused off or not. */
+	unsigned int fused_engines; /* One bit for each that has no compute unit left. */
+	unsigned int arrays_per_engine;
+	unsigned int cus; /* Working compute units in all. */
+	unsigned int l2_blocks;
+};
+
+/* Groups that are summed by default can be split. */
+enum gct_amd_split {
+	GCT_AMD_SPLIT_ENGINES = 1 << 0,
+	GCT_AMD_SPLIT_INSTANCES = 1 << 1,
+};
+
+struct gct_amd_group {
+	unsigned int id;
+	char *name;
+	const struct gct_amd_block *block;
+	const struct gct_amd_stage *stage; /* NULL unless the block has a group per stage. */
+	int engine;
+	int instance;
+	unsigned int engines; /* How many the group sums over. */
+	unsigned int instances; /* The same, within one engine. */
+};
+
+struct gct_amd_groups {
+	const struct gct_amd_table *table;
+	struct gct_amd_shape shape;
+	struct gct_amd_group *list; /* Indexed by id. */
+	unsigned int count;
+};
+
+/**
+ * gct_amd_groups_new() - Number the groups of a chip.
+ * @table: Borrowed; must outlive the groups.
+ * @shape: Has at least one working engine and array.
+ * @split: Of enum gct_amd_split.
+ */
+struct gct_amd_groups *gct_amd_groups_new(const struct gct_amd_table *table,
+					  const struct gct_amd_shape *shape, unsigned int split);
+void gct_amd_groups_free(struct gct_amd_groups *groups);
+GCT_DEFINE_AUTO(gct_amd_groups, gct_amd_groups_free)
+
+/** gct_amd_group_named() - The group called @name, in any letter case, or NULL. */
+const struct gct_amd_group *gct_amd_group_named(const struct gct_amd_groups *groups,
+						const char *name);
+
+/** gct_amd_counter_name() - A name such as "SQ_CS_004". Free it. */
+char *gct_amd_counter_name(const struct gct_amd_group *group, unsigned int selector);
+
+/** gct_amd_counter_named() - The group of the counter called @name, and its @selector. */
+const struct gct_amd_group *gct_amd_counter_named(const struct gct_amd_groups *groups,
+						  const char *name, unsigned int *selector,
+						  GError **error);

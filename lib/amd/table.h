@@ -1,0 +1,115 @@
+/* What one AMD generation has: its counter blocks, shader stages and packet quirks. */
+#pragma once
+
+#include "base/base.h"
+
+#define GCT_AMD_ERROR (gct_amd_error_quark())
+GQuark gct_amd_error_quark(void);
+
+enum gct_amd_error {
+	GCT_AMD_ERROR_TABLE,
+	GCT_AMD_ERROR_UNSUPPORTED,
+	GCT_AMD_ERROR_NO_SUCH_COUNTER,
+	GCT_AMD_ERROR_TOO_MANY_COUNTERS,
+	GCT_AMD_ERROR_MIXED_STAGES,
+};
+
+#define GCT_AMD_MAX_COUNTERS 16
+#define GCT_AMD_MAX_STAGES 8
+#define GCT_AMD_NO_SELECTOR (-1)
+
+enum gct_amd_trait {
+	GCT_AMD_IN_ENGINE = 1 << 0, /* Each shader engine has its own. */
+	GCT_AMD_GROUP_PER_INSTANCE = 1 << 1,
+	GCT_AMD_GROUP_PER_STAGE = 1 << 2,
+	GCT_AMD_WINDOWED = 1 << 3, /* Obeys the stage mask, though it has no group per stage. */
+	GCT_AMD_PLACEHOLDER = 1 << 4, /* Keeps its number, has no registers and reads 0. */
+};
+
+enum gct_amd_instances {
+	GCT_AMD_INSTANCES_FIXED,
+	GCT_AMD_INSTANCES_ENGINES,
+	GCT_AMD_INSTANCES_ENGINE_PAIRS,
+	GCT_AMD_INSTANCES_ARRAY_CUS,
+	GCT_AMD_INSTANCES_L2_BLOCKS,
+};
+
+/* The events whose counts can be foretold. */
+enum gct_amd_event {
+	GCT_AMD_NOTHING,
+	GCT_AMD_CYCLES,
+	GCT_AMD_BUSY,
+	GCT_AMD_WAVES,
+	GCT_AMD_THREADS,
+	GCT_AMD_VECTOR_INSTRUCTIONS,
+	GCT_AMD_SCALAR_INSTRUCTIONS,
+	GCT_AMD_GRAPHICS_PIPE_GROUPS,
+	GCT_AMD_GRAPHICS_PIPE_WAVES,
+	GCT_AMD_COMPUTE_PIPE_GROUPS,
+	GCT_AMD_COMPUTE_PIPE_WAVES,
+	GCT_AMD_EVENT_COUNT
+};
+
+/* How to learn that the pipeline is empty. */
+enum gct_amd_drain {
+	GCT_AMD_DRAIN_TWO_EOP,
+	GCT_AMD_DRAIN_ZPASS_RELEASE,
+	GCT_AMD_DRAIN_RELEASE,
+};
+
+/* Registers are byte addresses. */
+struct gct_amd_block {
+	char *name;
+	unsigned int traits; /* Of enum gct_amd_trait. */
+	unsigned int selectors; /* How many events it offers. */
+	unsigned int counters; /* How many of them it counts at once. */
+	enum gct_amd_instances instance_rule;
+	unsigned int fixed_instances;
+	uint32_t select[GCT_AMD_MAX_COUNTERS];
+	uint32_t select_bits; /* Set beside every selector. */
+	uint32_t clear[GCT_AMD_MAX_COUNTERS]; /* Secondary selects, which must be 0. */
+	unsigned int clear_count;
+	uint32_t result[GCT_AMD_MAX_COUNTERS]; /* The low halves. */
+	int event[GCT_AMD_EVENT_COUNT]; /* A selector, or GCT_AMD_NO_SELECTOR. */
+};
+
+struct gct_amd_stage {
+	char *suffix;
+	uint32_t mask;
+};
+
+struct gct_amd_table {
+	char *name;
+	struct gct_amd_block *blocks;
+	unsigned int block_count;
+	struct gct_amd_stage stages[GCT_AMD_MAX_STAGES]; /* The first stands for all stages. */
+	unsigned int stage_count;
+	unsigned int wave_size; /* Of our dispatches. */
+	unsigned int cu_granule; /* Compute units are fused off this many at a time. */
+	enum gct_amd_drain drain;
+	uint32_t clock_hold; /* The register that keeps counter clocks running, or 0. */
+	bool keeps_counting; /* Stopping can hang SQ, so a query only samples. */
+	bool filters_writes; /* Drops a repeated write, even one for another engine or instance. */
+	bool gfx10_compute; /* Has the compute registers that GFX10 added. */
+};
+
+struct gct_amd_table_text {
+	const char *name;
+	const char *text;
+};
+
+/* The files in metrics/amd, oldest first. A NULL name ends the list. */
+extern const struct gct_amd_table_text gct_amd_builtin_tables[];
+
+/**
+ * gct_amd_table_load() - Parse the table called @name, in any letter case.
+ * @texts: It and the earlier tables that it inherits from.
+ */
+struct gct_amd_table *gct_amd_table_load(const struct gct_amd_table_text *texts, const char *name,
+					 GError **error);
+
+/** gct_amd_table_for_chip() - The built-in table for amdgpu's family and external revision. */
+struct gct_amd_table *gct_amd_table_for_chip(uint32_t family, uint32_t revision, GError **error);
+
+void gct_amd_table_free(struct gct_amd_table *table);
+GCT_DEFINE_AUTO(gct_amd_table, gct_amd_table_free)
