@@ -37,13 +37,14 @@ static void options_clear(struct options *options)
 	g_free(options->generation);
 }
 
-/* Set and not one of Mesa's spellings of false. */
+/* Whether @variable has one of Mesa's spellings of true. */
 static bool mesa_flag(const char *variable)
 {
-	static const char *const no[] = { "n", "no", "0", "f", "F", "false", "FALSE", NULL };
+	static const char *const yes[] = { "1", "y", "yes", "t", "true", NULL };
 	const char *value = g_getenv(variable);
+	g_autofree char *lower = g_ascii_strdown(value ? value : "", -1);
 
-	return value && !g_strv_contains(no, value);
+	return g_strv_contains(yes, lower);
 }
 
 static bool parse_options(struct options *options, int *argc, char ***argv, GError **error)

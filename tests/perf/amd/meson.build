@@ -1,1 +1,5 @@
-perf_tests += {}
+perf_tests += {
+  'amd_blocks': files('blocks.c'),
+  'amd_control': files('control.c'),
+  'amd_dispatch': files('dispatch.c'),
+}

@@ -1,0 +1,124 @@
+#include "fixture/amd.h"
+
+GCT_BINARY("Every AMD counter block, counter and instance can be programmed and read.")
+
+/* Counters of one block start and stop together; this allows for a skew of a few clocks. */
+#define CLOCK_SKEW 64
+
+static const struct gct_amd_dispatch work = { { 4096, 1, 1 }, { 256, 1, 1 }, 16, 0 };
+
+/* Stages share their block's counters, so the group of all stages stands for the others. */
+static bool is_group_of(const struct gct_amd_group *group, const struct gct_amd_block *block)
+{
+	return group->block == block && (!group->stage || !group->stage->suffix[0]);
+}
+
+
+static void expect_equal_clocks(struct gct_test *t, const struct gct_amd_group *group,
+				struct gct_amd_reading reading)
+{
+	const uint64_t first = gct_amd_value(reading, 0);
+	const uint64_t skew = CLOCK_SKEW * group->engines * group->instances;
+
+	gct_expect_cmp(t, first, >, 0, "counter 0 of %s is stuck: it counts no clocks",
+		       group->name);
+	for (unsigned int i = 1; i < group->block->counters; i++)
+		gct_expect_range(t, gct_amd_value(reading, i), first - MIN(first, skew),
+				 first + skew,
+				 "counter %u of %s disagrees with counter 0 on the clocks", i,
+				 group->name);
+}
+
+static void read_whole_block(struct gct_amd_job *job, const struct gct_amd_block *block)
+{
+	const int cycles = block->event[GCT_AMD_CYCLES];
+	struct gct_amd_query *query = gct_amd_job_query(job);
+	const struct gct_amd_group *first = NULL;
+
+	for (unsigned int id = 0; id < job->groups->count; id++) {
+		const struct gct_amd_group *group = &job->groups->list[id];
+
+		if (!is_group_of(group, block))
+			continue;
+		first = first ? first : group;
+		for (unsigned int i = 0; i < block->counters; i++)
+			gct_amd_job_select(job, query, group,
+					   cycles == GCT_AMD_NO_SELECTOR ? i : (unsigned int)cycles);
+	}
+	gct_assert(job->t, first, "the kernel reports no instance of %s", block->name);
+	gct_debug(job->t, "Reading %s", block->name);
+
+	const struct gct_amd_reading reading = gct_amd_job_measure(job, query, &work);
+
+	gct_amd_job_run(job);
+	/* Later instances may be fused off. */
+	if (cycles != GCT_AMD_NO_SELECTOR)
+		expect_equal_clocks(job->t, first, reading);
+}
+
+GCT_TEST(every_block_reads,
+	 .describe = "Each block but the placeholders can be read with all its counters selected. "
+		     "Where a block can count clocks, all its counters agree on them.",
+	 .needs = GCT_NEEDS(&gct_need_amd))
+{
+	struct gct_amd_job *job = gct_test_amd_job(t, 0);
+
+	for (unsigned int i = 0; i < job->table->block_count; i++)
+		if (!(job->table->blocks[i].traits & GCT_AMD_PLACEHOLDER))
+			read_whole_block(job, &job->table->blocks[i]);
+}
+
+/* Has every other group of @block count clocks, and the rest nothing; then the reverse. */
+static void expect_separate_selects(struct gct_amd_job *job, const char *block, unsigned int count,
+				    const char *unit)
+{
+	for (unsigned int parity = 0; parity < 2; parity++) {
+		struct gct_amd_query *query = gct_amd_job_query(job);
+		uint64_t clocks = 0;
+
+		for (unsigned int i = 0; i < count; i++)
+			gct_amd_job_count(job, query, gct_amd_job_group(job, "%s%u", block, i),
+					  i % 2 == parity ? GCT_AMD_CYCLES : GCT_AMD_NOTHING);
+
+		const struct gct_amd_reading reading = gct_amd_job_measure(job, query, &work);
+
+		gct_amd_job_run(job);
+		for (unsigned int i = 0; i < count; i++) {
+			if (i % 2 == parity)
+				clocks += gct_amd_value(reading, i);
+			else
+				gct_expect_cmp(job->t, gct_amd_value(reading, i), ==, 0,
+					       "%s%u counts though it selects nothing; does "
+					       "GRBM_GFX_INDEX choose the %s?",
+					       block, i, unit);
+		}
+		/* A sum, since some may be fused off. */
+		gct_expect_cmp(job->t, clocks, >, 0,
+			       "no %s %s of %s counts the clocks that it selects; does "
+			       "GRBM_GFX_INDEX choose the %s?",
+			       parity ? "odd" : "even", unit, block, unit);
+	}
+}
+
+GCT_TEST(engines_select_separately,
+	 .describe = "Each shader engine's SQ counts the event that was selected for it alone.",
+	 .needs = GCT_NEEDS(&gct_need_amd))
+{
+	struct gct_amd_job *job = gct_test_amd_job(t, GCT_AMD_SPLIT_ENGINES);
+	const struct gct_amd_shape *shape = &job->dev->shape;
+
+	gct_require(t, shape->engines - __builtin_popcount(shape->fused_engines) > 1,
+		    "the GPU has one shader engine");
+	expect_separate_selects(job, "SQ", shape->engines, "engine");
+}
+
+GCT_TEST(instances_select_separately,
+	 .describe = "Each TCC counts the event that was selected for it alone.",
+	 .needs = GCT_NEEDS(&gct_need_amd))
+{
+	struct gct_amd_job *job = gct_test_amd_job(t, 0);
+
+	gct_require(t, gct_amd_group_named(job->groups, "TCC1"),
+		    "this %s GPU has no second TCC to compare with", job->table->name);
+	expect_separate_selects(job, "TCC", job->dev->shape.l2_blocks, "instance");
+}
