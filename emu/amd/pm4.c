@@ -1,0 +1,365 @@
+/* The command processor: PM4 packets on the graphics and compute queues. */
+#include "amd/cik.h"
+
+#define PACKET_CLOCKS 16
+#define TYPE_2_FILLER 2
+#define TYPE_3 3
+#define ONE_DWORD_NOP 0xffff1000u
+#define LONGEST_PACKET (0x3fff + 2)
+#define SHADER_TYPE_COMPUTE (1u << 1)
+
+/* Sources and destinations of COPY_DATA and WRITE_DATA. */
+enum place {
+	PLACE_REGISTER = 0,
+	PLACE_MEMORY_SYNC = 1,
+	PLACE_L2 = 2,
+	PLACE_COUNTER = 4,
+	PLACE_MEMORY = 5, /* As a destination. */
+	PLACE_IMMEDIATE = 5, /* As a source. */
+	PLACE_TIMESTAMP = 9,
+};
+
+#define WRITE_ONE_ADDRESS (1u << 16)
+#define COPY_64_BITS (1u << 16)
+#define WAIT_ON_MEMORY (1u << 4)
+#define BUFFER_CHAINS (1u << 20)
+
+#define EVENT_CS_PARTIAL_FLUSH 0x07
+#define EVENT_PERFCOUNTER_SAMPLE 0x1b
+#define EVENT_INDEX_END_OF_PIPE 5
+#define EVENT_INDEX_END_OF_SHADER 6
+
+enum end_of_pipe_data {
+	STORE_NOTHING,
+	STORE_32_BITS,
+	STORE_64_BITS,
+	STORE_TIMESTAMP,
+};
+
+#define INTERRUPT_ONLY 1
+#define INTERRUPT_AFTER_STORE 2
+
+#define DMA_FROM_DATA 2
+#define DMA_GDS 1
+
+struct packet {
+	struct cik *cik;
+	struct cik_queue *queue;
+	const struct packet_type *type;
+	unsigned int vmid;
+	const uint32_t *words; /* The header is word 0. */
+	uint32_t length;
+	struct cik_stream next; /* Set to enter a buffer. */
+};
+
+struct packet_type {
+	const char *name;
+	enum cik_step (*run)(struct packet *packet); /* NULL if nothing modelled depends on it. */
+	uint32_t min_length, max_length;
+	uint32_t first_register, end_register;
+};
+
+G_GNUC_PRINTF(2, 3)
+static enum cik_step reject(const struct packet *packet, const char *format, ...)
+{
+	const struct cik_stream *stream = &packet->queue->streams[packet->queue->depth];
+	va_list args;
+
+	va_start(args, format);
+	g_autofree char *reason = g_strdup_vprintf(format, args);
+	va_end(args);
+	cik_complain(packet->cik, "%s at dword %u of %#" PRIx64 ": %s", packet->type->name,
+		     stream->position, stream->base, reason);
+	return CIK_MALFORMED;
+}
+
+static uint64_t pair(const uint32_t *words)
+{
+	return (uint64_t)words[1] << 32 | words[0];
+}
+
+/* Some packets use the top of an address's high word for flags. */
+static uint64_t address_48(const uint32_t *words)
+{
+	return BITS(pair(words), 47, 0);
+}
+
+static bool is_memory_destination(enum place place)
+{
+	return place == PLACE_MEMORY_SYNC || place == PLACE_L2 || place == PLACE_MEMORY;
+}
+
+static enum cik_step set_registers(struct packet *packet)
+{
+	const uint32_t first = packet->type->first_register + BITS(packet->words[1], 15, 0);
+	const uint32_t count = packet->length - 2;
+
+	if (first + count > packet->type->end_register)
+		return reject(packet, "register %#x is outside its range", first + count - 1);
+	for (uint32_t i = 0; i < count; i++)
+		cik_write_register(packet->cik, first + i, packet->words[2 + i]);
+	return CIK_DONE;
+}
+
+static enum cik_step write_data(struct packet *packet)
+{
+	const uint32_t *words = packet->words;
+	const enum place to = BITS(words[1], 11, 8);
+	const uint32_t stride = words[1] & WRITE_ONE_ADDRESS ? 0 : 1;
+
+	if (to != PLACE_REGISTER && !is_memory_destination(to))
+		return reject(packet, "unknown destination %u", to);
+	for (uint32_t i = 0; i < packet->length - 4; i++) {
+		if (to == PLACE_REGISTER)
+			cik_write_register(packet->cik, words[2] + i * stride, words[4 + i]);
+		else
+			cik_write(packet->cik, packet->vmid,
+				  pair(words + 2) + i * stride * sizeof(*words), &words[4 + i],
+				  sizeof(*words));
+	}
+	return CIK_DONE;
+}
+
+static enum cik_step copy_data(struct packet *packet)
+{
+	struct cik *cik = packet->cik;
+	const uint32_t *words = packet->words;
+	const enum place from = BITS(words[1], 3, 0), to = BITS(words[1], 11, 8);
+	const unsigned int count = words[1] & COPY_64_BITS ? 2 : 1;
+	const size_t bytes = count * sizeof(*words);
+	uint32_t value[2] = { words[2], words[3] };
+
+	switch (from) {
+	case PLACE_REGISTER:
+		for (unsigned int i = 0; i < count; i++)
+			value[i] = cik_read_register(cik, words[2] + i);
+		break;
+	case PLACE_COUNTER:
+		for (unsigned int i = 0; i < count; i++)
+			if (!cik_perfmon_read(cik, words[2] + i, &value[i]))
+				return reject(packet, "register %#x is no counter", words[2] + i);
+		break;
+	case PLACE_MEMORY_SYNC:
+	case PLACE_L2:
+		cik_read(cik, packet->vmid, pair(words + 2), value, bytes);
+		break;
+	case PLACE_TIMESTAMP:
+		value[0] = cik_timestamp(cik);
+		value[1] = cik_timestamp(cik) >> 32;
+		break;
+	case PLACE_IMMEDIATE:
+		break;
+	default:
+		return reject(packet, "unknown source %u", from);
+	}
+
+	if (to == PLACE_REGISTER || to == PLACE_COUNTER) {
+		for (unsigned int i = 0; i < count; i++)
+			cik_write_register(cik, words[4] + i, value[i]);
+		return CIK_DONE;
+	}
+	if (!is_memory_destination(to))
+		return reject(packet, "unknown destination %u", to);
+	if (words[4] % bytes)
+		return reject(packet, "the destination is not aligned to %zu bytes", bytes);
+	cik_write(cik, packet->vmid, pair(words + 4), value, bytes);
+	return CIK_DONE;
+}
+
+static enum cik_step wait_reg_mem(struct packet *packet)
+{
+	const uint32_t *words = packet->words;
+	const bool flush_handshake = BITS(words[1], 7, 6);
+	uint32_t value;
+
+	if (flush_handshake)
+		return CIK_DONE;
+	if (!(words[1] & WAIT_ON_MEMORY))
+		value = cik_read_register(packet->cik, words[2]);
+	else if (!cik_read(packet->cik, packet->vmid, pair(words + 2), &value, sizeof(value)))
+		return CIK_MALFORMED;
+	return cik_compare(BITS(words[1], 2, 0), value & words[5], words[4]) ? CIK_DONE :
+									       CIK_BLOCKED;
+}
+
+static enum cik_step indirect_buffer(struct packet *packet)
+{
+	const uint32_t *words = packet->words;
+	const unsigned int depth = packet->queue->depth;
+
+	if (depth == CIK_MAX_NESTING && !(words[3] & BUFFER_CHAINS))
+		return reject(packet, "buffers nest only %u deep", CIK_MAX_NESTING);
+	packet->next = (struct cik_stream){
+		.base = address_48(words + 1),
+		.dwords = BITS(words[3], 19, 0),
+		/* Only the kernel's ring chooses an address space. */
+		.vmid = depth ? packet->vmid : BITS(words[3], 27, 24),
+	};
+	return CIK_DONE;
+}
+
+static enum cik_step event_write(struct packet *packet)
+{
+	const unsigned int event = BITS(packet->words[1], 5, 0);
+
+	if (event == EVENT_CS_PARTIAL_FLUSH && packet->cik->dispatch.running)
+		return CIK_BLOCKED;
+	if (event == EVENT_PERFCOUNTER_SAMPLE)
+		cik_perfmon_sample(packet->cik);
+	return CIK_DONE;
+}
+
+static enum cik_step queue_end_of_pipe(struct packet *packet, uint32_t selects, uint64_t address,
+				       uint64_t value)
+{
+	const unsigned int index = BITS(packet->words[1], 11, 8);
+	const enum end_of_pipe_data data = BITS(selects, 31, 29);
+	const unsigned int interrupt = BITS(selects, 26, 24);
+	struct cik_end_of_pipe event = {
+		.address = address,
+		.vmid = packet->vmid,
+		.value = value,
+		.stores_timestamp = data == STORE_TIMESTAMP,
+		.interrupts = interrupt == INTERRUPT_ONLY || interrupt == INTERRUPT_AFTER_STORE,
+		.ring_id = packet->queue->ring_id,
+	};
+
+	if (index != EVENT_INDEX_END_OF_PIPE && index != EVENT_INDEX_END_OF_SHADER)
+		return reject(packet, "event index %u is not an end-of-pipe one", index);
+	if (data > STORE_TIMESTAMP)
+		return reject(packet, "unknown data select %u", data);
+	if (data != STORE_NOTHING)
+		event.bytes = data == STORE_32_BITS ? sizeof(uint32_t) : sizeof(uint64_t);
+	cik_at_end_of_pipe(packet->cik, &event);
+	return CIK_DONE;
+}
+
+static enum cik_step event_write_eop(struct packet *packet)
+{
+	const uint32_t *words = packet->words;
+
+	return queue_end_of_pipe(packet, words[3], address_48(words + 2), pair(words + 4));
+}
+
+static enum cik_step release_mem(struct packet *packet)
+{
+	const uint32_t *words = packet->words;
+
+	if (packet->queue->kind == CIK_GRAPHICS)
+		return reject(packet, "before GFX9 only compute queues have it");
+	return queue_end_of_pipe(packet, words[2], pair(words + 3), pair(words + 5));
+}
+
+static enum cik_step dma_data(struct packet *packet)
+{
+	const uint32_t *words = packet->words;
+	const unsigned int from = BITS(words[1], 30, 29), to = BITS(words[1], 21, 20);
+	const size_t bytes = BITS(words[6], 20, 0);
+
+	if (from == DMA_GDS || to == DMA_GDS)
+		cik_note(packet->cik, "DMA_DATA to or from GDS is skipped");
+	else if (from == DMA_FROM_DATA)
+		cik_fill(packet->cik, packet->vmid, pair(words + 4), words[2], bytes);
+	/* A copy onto itself is a prefetch, which may aim at read-only memory. */
+	else if (pair(words + 4) != pair(words + 2))
+		cik_copy(packet->cik, packet->vmid, pair(words + 4), pair(words + 2), bytes);
+	return CIK_DONE;
+}
+
+static enum cik_step dispatch_direct(struct packet *packet)
+{
+	if (packet->queue->kind == CIK_GRAPHICS && !(packet->words[0] & SHADER_TYPE_COMPUTE))
+		return reject(packet, "its header lacks the compute shader type");
+	if (packet->cik->dispatch.running)
+		return CIK_BLOCKED;
+	cik_launch(packet->cik, packet->queue, packet->words + 1, packet->words[4]);
+	return CIK_DONE;
+}
+
+static enum cik_step not_modelled(struct packet *packet)
+{
+	cik_note(packet->cik, "%s is skipped", packet->type->name);
+	return CIK_DONE;
+}
+
+static const struct packet_type packet_types[UINT8_MAX + 1] = {
+	[0x10] = { "NOP", NULL, 2, LONGEST_PACKET },
+	[0x11] = { "SET_BASE", NULL, 4, 4 },
+	[0x12] = { "CLEAR_STATE", NULL, 2, 2 },
+	[0x13] = { "INDEX_BUFFER_SIZE", NULL, 2, 2 },
+	[0x15] = { "DISPATCH_DIRECT", dispatch_direct, 5, 5 },
+	[0x16] = { "DISPATCH_INDIRECT", not_modelled, 3, 4 },
+	[0x26] = { "INDEX_BASE", NULL, 3, 3 },
+	[0x27] = { "DRAW_INDEX_2", not_modelled, 6, 6 },
+	[0x28] = { "CONTEXT_CONTROL", NULL, 3, 3 },
+	[0x2a] = { "INDEX_TYPE", NULL, 2, 2 },
+	[0x2d] = { "DRAW_INDEX_AUTO", not_modelled, 3, 3 },
+	[0x2f] = { "NUM_INSTANCES", NULL, 2, 2 },
+	[0x37] = { "WRITE_DATA", write_data, 5, LONGEST_PACKET },
+	[0x3c] = { "WAIT_REG_MEM", wait_reg_mem, 7, 7 },
+	[0x3f] = { "INDIRECT_BUFFER", indirect_buffer, 4, 4 },
+	[0x40] = { "COPY_DATA", copy_data, 6, 6 },
+	[0x42] = { "PFP_SYNC_ME", NULL, 2, 2 },
+	[0x43] = { "SURFACE_SYNC", NULL, 5, 5 },
+	[0x46] = { "EVENT_WRITE", event_write, 2, 4 },
+	[0x47] = { "EVENT_WRITE_EOP", event_write_eop, 6, 6 },
+	[0x49] = { "RELEASE_MEM", release_mem, 7, 7 },
+	[0x4a] = { "PREAMBLE_CNTL", NULL, 2, 2 },
+	[0x50] = { "DMA_DATA", dma_data, 7, 7 },
+	[0x58] = { "ACQUIRE_MEM", NULL, 7, 7 },
+	[0x68] = { "SET_CONFIG_REG", set_registers, 3, LONGEST_PACKET, 0x2000, 0x2c00 },
+	[0x69] = { "SET_CONTEXT_REG", set_registers, 3, LONGEST_PACKET, 0xa000, 0xa400 },
+	[0x76] = { "SET_SH_REG", set_registers, 3, LONGEST_PACKET, 0x2c00, 0x3000 },
+	[0x79] = { "SET_UCONFIG_REG", set_registers, 3, LONGEST_PACKET, 0xc000, CIK_REGISTERS },
+	[0x8b] = { "SWITCH_BUFFER", NULL, 2, 2 },
+};
+
+static enum cik_step run_packet(struct packet *packet)
+{
+	const struct packet_type *type = packet->type;
+	struct cik_queue *queue = packet->queue;
+
+	if (packet->length < type->min_length || packet->length > type->max_length)
+		return reject(packet, "it cannot be %u dwords long", packet->length);
+
+	const enum cik_step step = type->run ? type->run(packet) : CIK_DONE;
+
+	if (step != CIK_DONE)
+		return step;
+	cik_consume(queue, packet->length);
+	if (packet->next.dwords) {
+		/* A chained buffer takes the place of its caller. */
+		if (!queue->depth || !(packet->words[3] & BUFFER_CHAINS))
+			queue->depth++;
+		queue->streams[queue->depth] = packet->next;
+	}
+	cik_pass_time(packet->cik, packet->cik->clock + PACKET_CLOCKS);
+	return CIK_DONE;
+}
+
+enum cik_step cik_step_pm4(struct cik *cik, struct cik_queue *queue)
+{
+	const struct cik_stream *stream = &queue->streams[queue->depth];
+	uint32_t header;
+
+	if (!cik_fetch(cik, queue, &header, 1))
+		return CIK_MALFORMED;
+	if (header == ONE_DWORD_NOP || BITS(header, 31, 30) == TYPE_2_FILLER) {
+		cik_consume(queue, 1);
+		return CIK_DONE;
+	}
+
+	const struct packet_type *type = &packet_types[BITS(header, 15, 8)];
+
+	if (BITS(header, 31, 30) != TYPE_3 || !type->name) {
+		cik_complain(cik, "unknown PM4 header %#010x at dword %u of %#" PRIx64, header,
+			     stream->position, stream->base);
+		return CIK_MALFORMED;
+	}
+
+	const uint32_t length = BITS(header, 29, 16) + 2;
+	g_autofree uint32_t *words = g_new(uint32_t, length);
+	struct packet packet = { cik, queue, type, stream->vmid, words, length };
+
+	return cik_fetch(cik, queue, words, length) ? run_packet(&packet) : CIK_MALFORMED;
+}
