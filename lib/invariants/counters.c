@@ -35,7 +35,7 @@ void gct_counters_init(struct gct_checker *checker)
 	struct gct_counter_state *state = &checker->counters;
 
 	for (unsigned int slot = GCT_SLOT_A; slot < GCT_SLOT_COUNT; slot++)
-		if (gct_format_defines(format, slot))
+		if (gct_format_defines(format, checker->gen, slot))
 			gct_format_field(format, slot, &state->bounded[state->bounded_count++]);
 	if (!set)
 		return;

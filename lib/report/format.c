@@ -85,9 +85,11 @@ bool gct_format_field(const struct gct_format *format, unsigned int slot, struct
 	return false;
 }
 
-bool gct_format_defines(const struct gct_format *format, unsigned int slot)
+bool gct_format_defines(const struct gct_format *format, const struct gct_gen *gen,
+			unsigned int slot)
 {
-	if (gct_slot_bank(slot) == GCT_BANK_A && (format->reserved_a & GCT_BIT(slot - GCT_SLOT_A)))
+	if (gct_slot_bank(slot) == GCT_BANK_A &&
+	    (gen->undefined_a_counters & GCT_BIT(slot - GCT_SLOT_A)))
 		return false;
 	return gct_format_has(format, slot);
 }

@@ -69,7 +69,6 @@ struct gct_format {
 	unsigned int first_verx10, last_verx10;
 	unsigned int units; /* GCT_BIT() of each enum gct_unit that writes it. */
 	bool numbering_unknown; /* No source says which counters these are: they count from 0. */
-	uint64_t reserved_a; /* Bit n: An has a place in the report but no defined value. */
 	struct gct_run runs[GCT_MAX_RUNS + 1]; /* By slot, timestamp first; ends with count 0. */
 };
 
@@ -127,8 +126,9 @@ static inline bool gct_format_has(const struct gct_format *format, unsigned int 
 	return gct_format_field(format, slot, NULL);
 }
 
-/** gct_format_defines() - Whether @format has @slot, and not only as a reserved place. */
-bool gct_format_defines(const struct gct_format *format, unsigned int slot);
+/** gct_format_defines() - Whether @format has @slot, and not only as a place that @gen reserves. */
+bool gct_format_defines(const struct gct_format *format, const struct gct_gen *gen,
+			unsigned int slot);
 
 /** gct_format_bits() - The width of @slot in @format, or 0 if it is not there. */
 unsigned int gct_format_bits(const struct gct_format *format, unsigned int slot);

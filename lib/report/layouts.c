@@ -36,19 +36,12 @@
 	.header = GCT_HEADER_##kind, .size = (bytes), .used_size = (used), \
 	.runs = { HEADER_##kind, __VA_ARGS__ }
 
-/* Each shader stage has five counters, from A2, A7, A12, A17, A22 and A27. */
-#define IN_EACH_STAGE(n) \
-	((GCT_BIT(2) | GCT_BIT(7) | GCT_BIT(12) | GCT_BIT(17) | GCT_BIT(22) | GCT_BIT(27)) << (n))
-#define IVYBRIDGE_RESERVED (IN_EACH_STAGE(1) | IN_EACH_STAGE(4) | GCT_BIT(44))
-#define HASWELL_RESERVED \
-	(IN_EACH_STAGE(2) | IN_EACH_STAGE(4) | GCT_BIT(34) | GCT_BIT(43) | GCT_BIT(44))
-
 #define GLOBAL GCT_BIT(GCT_UNIT_GLOBAL)
 #define RENDER GCT_BIT(GCT_UNIT_RENDER)
 #define COMPUTE GCT_BIT(GCT_UNIT_COMPUTE)
 #define MEDIA GCT_BIT(GCT_UNIT_MEDIA)
 #define FOUND(first, last, where) .first_verx10 = (first), .last_verx10 = (last), .units = (where)
-#define ON_HASWELL FOUND(75, 75, GLOBAL), .reserved_a = HASWELL_RESERVED
+#define ON_HASWELL FOUND(75, 75, GLOBAL)
 #define ON_GEN8_TO_12 FOUND(80, 120, GLOBAL | RENDER)
 #define ON_GFX125(where) FOUND(125, 199, where)
 #define ON_MEDIA FOUND(127, UINT_MAX, MEDIA)
@@ -92,7 +85,6 @@ const struct gct_format gct_format_sandybridge = {
 const struct gct_format gct_format_ivybridge = {
 	.name = "IVB_A45_B8_C8",
 	FOUND(70, 70, GLOBAL),
-	.reserved_a = IVYBRIDGE_RESERVED,
 	NOT_ON_XE(5, 0),
 	LAYOUT(SNAPSHOT, 256, 256, U32(A(0), 45, 12), B8_C8(192)),
 };

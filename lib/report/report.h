@@ -21,11 +21,12 @@ enum gct_reason {
 /* What i915 writes over the id of a report that has no valid context. */
 #define GCT_NO_CONTEXT UINT32_MAX
 
-/* What dword 0 of a streamed report means on a generation. */
+/* What the header of a streamed report means on a generation. */
 struct gct_id_rules {
 	unsigned int reasons; /* Every enum gct_reason that it has; 0 on Haswell. */
 	uint32_t context_valid; /* The bit; 0 on Haswell. */
 	bool valid_only_at_switch; /* From Gfx12.5, other reports have that bit clear. */
+	bool fast_timestamp; /* It outruns the command streamer's: DG2, PVC and Meteor Lake. */
 	bool ratios_only_between_timers; /* Other reports' counters are not taken at one instant. */
 };
 
