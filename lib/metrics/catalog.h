@@ -38,6 +38,9 @@ GCT_DEFINE_AUTO(gct_catalog, gct_catalog_close)
 size_t gct_catalog_size(const struct gct_catalog *catalog);
 struct gct_set_summary gct_catalog_summary(const struct gct_catalog *catalog, size_t index);
 
+/** gct_catalog_is_named() - Whether @name is set @index's symbol or uuid, in any letter case. */
+bool gct_catalog_is_named(const struct gct_catalog *catalog, size_t index, const char *name);
+
 /** gct_catalog_applies() - Whether set @index was written for @platform. */
 bool gct_catalog_applies(const struct gct_catalog *catalog, size_t index,
 			 const struct gct_platform *platform);

@@ -91,7 +91,7 @@ const struct gct_counter *gct_metric_set_counter(const struct gct_metric_set *se
 						 const char *symbol);
 
 /*
- * Below, @deltas is lib/report's accumulator for the set's format: one sum for each slot.
+ * Below, @deltas holds GCT_SLOT_COUNT sums: the slots of a struct gct_accumulator.
  */
 struct gct_value gct_counter_value(const struct gct_counter *counter, const uint64_t *deltas);
 

@@ -1,1 +1,7 @@
-intel_metric_files = files()
+intel_metric_files = files(
+  'basic-gen5-7.xml',
+  'basic-gen8-12.xml',
+  'basic-xe2.xml',
+  'ratios.xml',
+  'ratios-alt.xml',
+)
