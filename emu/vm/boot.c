@@ -19,10 +19,13 @@ static const char *const fixed_options[] = {
 	"sysctl.kernel.panic_on_unrecovered_nmi=1 printk.devkmsg=on log_buf_len=1M",
 	/* A busy host stops the guest at any time, for any time. */
 	"tsc=reliable no_timer_check nowatchdog rcupdate.rcu_cpu_stall_suppress=1",
+	"workqueue.cpu_intensive_thresh_us=0",
 	/* Work that is slow under emulation and of no use to a guest that lives for one command. */
 	"mitigations=off cryptomgr.notests init_on_alloc=0 audit=0 lsm=capability",
 	"rcupdate.rcu_expedited=1 8250.nr_uarts=1",
 	"initcall_blacklist=jent_mod_init,btf_module_init,amd_pstate_init",
+	/* QEMU reuses translated code only at the same address: programs start 3 times sooner. */
+	"norandmaps",
 };
 
 static void add_driver_options(GString *line, const char *driver, const char *options)
@@ -103,7 +106,9 @@ static void add_pci_config_table(struct vm_cpio *cpio)
 		uint16_t segment;
 		uint8_t first_bus, last_bus;
 		uint32_t reserved;
-	} table = { "MCFG", sizeof(table), 1, 0, "GCT   ", "GCT-VM  ", .address = PCI_CONFIG_ADDRESS };
+	} table = {
+		"MCFG", sizeof(table), 1, 0, "GCT   ", "GCT-VM  ", .address = PCI_CONFIG_ADDRESS
+	};
 	uint8_t sum = 0;
 
 	table.last_bus = UINT8_MAX;
@@ -184,8 +189,9 @@ static bool write_initramfs(struct vm_boot *boot, const struct vm_options *optio
 /* The guest needs its own files in these places, and must not write them to the host. */
 static bool is_reserved(const char *folder)
 {
-	return g_regex_match_simple("^/(|dev|usr|(usr/)?lib(/modules|/firmware)?|(proc|sys)(/.*)?)$",
-				    folder, G_REGEX_RAW, 0);
+	return g_regex_match_simple(
+		"^/(|dev|usr|(usr/)?lib(/modules|/firmware)?|(proc|sys)(/.*)?)$", folder,
+		G_REGEX_RAW, 0);
 }
 
 bool vm_boot_prepare(struct vm_boot *boot, const struct vm_options *options,

@@ -15,6 +15,7 @@
 #define SETUP_END 0x250
 #define SECTOR_SIZE 512
 
+#define FETCH_KERNEL_FOLDER "libexec/gct" /* Below the prefix, once installed. */
 #define XEN_ELFNOTE_PHYS32_ENTRY 18
 
 /* A kernel's modules as they lie in the user's folder. */
@@ -186,7 +187,8 @@ static bool open_modules(struct vm_kernel *kernel, const char *folder, const cha
 		vm_cache_key_add(key, path);
 	}
 	entry = vm_cache_get(key, index_modules,
-			     &(struct module_tree){ kernel->release, folder, prefix, files }, error);
+			     &(struct module_tree){ kernel->release, folder, prefix, files },
+			     error);
 	if (!entry)
 		return false;
 	kernel->modules = g_build_filename(entry, "lib/modules", kernel->release, NULL);
@@ -226,14 +228,24 @@ static bool open_package(struct vm_kernel *kernel, const char *folder, GError **
 	return open_modules(kernel, modules, "", error);
 }
 
+static char *fetch_script(void)
+{
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	g_autofree char *installed = g_canonicalize_filename("../../" FETCH_KERNEL_FOLDER, program);
+
+	return g_build_filename(exists(installed, "fetch-kernel") ? installed : "scripts",
+				"fetch-kernel", NULL);
+}
+
 static bool open_series(struct vm_kernel *kernel, const char *series, GError **error)
 {
 	g_autofree char *cache = vm_cache_folder();
 	g_autofree char *folder = g_strdup_printf("%s/linux-%s", cache, series);
+	g_autofree char *script = fetch_script();
 
 	if (access(folder, F_OK))
-		return vm_fail(error, "Linux %s is not in %s; run: scripts/fetch-kernel %s", series,
-			       cache, series);
+		return vm_fail(error, "Linux %s is not in %s; run: %s %s", series, cache, script,
+			       series);
 	return open_package(kernel, folder, error);
 }
 

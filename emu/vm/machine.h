@@ -7,7 +7,11 @@
 #include "pci.h"
 #include "proxy.h"
 
-enum vm_function { VM_GPU, VM_BRIDGE, VM_FUNCTIONS };
+enum vm_function {
+	VM_GPU,
+	VM_BRIDGE,
+	VM_FUNCTIONS
+};
 
 struct vm_machine {
 	struct emu_host host;

@@ -110,7 +110,8 @@ static bool add_module(struct resolver *resolver, const char *name, const char *
 		return true;
 	}
 	if (!place && !replacement)
-		return vm_fail(error, "Linux %s has no module %s; see docs/gct-vm.md for its config",
+		return vm_fail(error,
+			       "Linux %s has no module %s; see docs/gct-vm.md for its config",
 			       resolver->kernel->release, name);
 	file = vm_cache_decompress(replacement ? replacement : place, 0, SIZE_MAX, error);
 	if (!file || !add_dependencies(resolver, file, stage, error))
@@ -180,7 +181,8 @@ GPtrArray *vm_modules_resolve(const struct vm_kernel *kernel, const char *driver
 			      char **replacements, GError **error)
 {
 	g_autoptr(kmod_ctx) index = kmod_new(kernel->modules, (const char *[]){ NULL });
-	g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_autoptr(GHashTable) files =
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(free_module);
 	struct resolver resolver = { kernel, index, files, seen, modules };

@@ -72,7 +72,8 @@ void vm_pci_write(struct vm_pci *pci, uint32_t offset, unsigned int size, uint32
 	if (!in_range(offset, size))
 		return;
 	for (uint32_t at = offset; at < offset + size; at++, value >>= 8)
-		pci->config[at] = (pci->config[at] & ~pci->writable[at]) | (value & pci->writable[at]);
+		pci->config[at] =
+			(pci->config[at] & ~pci->writable[at]) | (value & pci->writable[at]);
 }
 
 bool vm_pci_decode(const struct vm_pci *pci, uint64_t address, unsigned int *bar, uint64_t *offset)

@@ -20,7 +20,14 @@
 #define TIMER_SLACK_NS 1000
 #define MAX_QEMU_MESSAGES 16384
 
-enum watched { WATCH_GPU, WATCH_BRIDGE, WATCH_CONSOLE, WATCH_MESSAGES, WATCH_RELAY, WATCH_COUNT };
+enum watched {
+	WATCH_GPU,
+	WATCH_BRIDGE,
+	WATCH_CONSOLE,
+	WATCH_MESSAGES,
+	WATCH_RELAY,
+	WATCH_COUNT
+};
 
 struct run {
 	struct vm_machine *machine;
@@ -95,7 +102,8 @@ static void check_progress(struct run *run, uint64_t now)
 		declare_hang(run, g_strdup_printf("timed out after %g s", run->options->timeout),
 			     now);
 	else if (run->silent_seconds >= MAX_SILENT_SECONDS)
-		declare_hang(run, g_strdup_printf("hung: silent for %d s", MAX_SILENT_SECONDS), now);
+		declare_hang(run, g_strdup_printf("hung: silent for %d s", MAX_SILENT_SECONDS),
+			     now);
 }
 
 static void step(struct run *run)

@@ -1,12 +1,24 @@
 """Runs commands in a guest."""
 
 import subprocess
+from pathlib import Path
 
 import pytest
 
 
 @pytest.fixture(scope="session")
-def guest(build, tmp_path_factory):
+def fetch_kernel(root):
+    """Returns the folder of a kernel series, which is downloaded the first time."""
+
+    def fetch(series):
+        script = root / "scripts/fetch-kernel"
+        return Path(subprocess.check_output([script, series], text=True).strip())
+
+    return fetch
+
+
+@pytest.fixture(scope="session")
+def guest(build, fetch_kernel, tmp_path_factory):
     """Boots a guest for one command, and returns its subprocess.CompletedProcess.
 
     A string is run by sh; a list is run as it is. `options` are gct-vm's. Writes are real only
@@ -14,6 +26,7 @@ def guest(build, tmp_path_factory):
     """
 
     def run(gpu, command, *, options=(), cwd=None, timeout=240, **keywords):
+        fetch_kernel("6.1" if "6.1" in options else "6.12")
         words = ["sh", "-c", command] if isinstance(command, str) else command
         keywords.setdefault("text", True)
         if "input" not in keywords:

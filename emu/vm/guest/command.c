@@ -8,6 +8,7 @@
 #include <string.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "init.h"
@@ -158,6 +159,18 @@ static int watch_children(void)
 	return signals;
 }
 
+static void send_heartbeat_if_due(void)
+{
+	static time_t due;
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+	if (now.tv_sec >= due) {
+		due = now.tv_sec + HEARTBEAT_SECONDS;
+		channel_send(FRAME_HEARTBEAT, "", 0);
+	}
+}
+
 int run_command(char **arguments, char **environment)
 {
 	static struct input input;
@@ -175,8 +188,8 @@ int run_command(char **arguments, char **environment)
 			{ signals, POLLIN },
 		};
 
-		if (!poll(events, 4, HEARTBEAT_SECONDS * 1000))
-			channel_send(FRAME_HEARTBEAT, "", 0);
+		poll(events, sizeof(events) / sizeof(*events), HEARTBEAT_SECONDS * 1000);
+		send_heartbeat_if_due();
 		if (events[0].revents)
 			(bytes_missing(&input) ? receive_input : deliver_input)(&input);
 		if (events[1].revents)

@@ -42,7 +42,7 @@ void fail(const char *format, ...)
 }
 
 /* Returns a NULL-terminated list that is never freed. */
-static char **read_list(const char *path)
+static char **read_list(const char *path, size_t at_least)
 {
 	FILE *file = fopen(path, "re");
 	char **list = NULL;
@@ -58,6 +58,8 @@ static char **read_list(const char *path)
 		list = longer;
 		list[count] = NULL;
 		if (getdelim(&list[count], &capacity, '\0', file) < 0) {
+			if (count < at_least)
+				fail("%s is cut short", path);
 			list[count] = NULL;
 			fclose(file);
 			return list;
@@ -106,10 +108,10 @@ int main(void)
 		fputs("This program is the init of gct-vm's guests.\n", stderr);
 		return EXIT_FAILURE;
 	}
-	arguments = read_list(PLAN_ARGUMENTS);
-	environment = read_list(PLAN_ENVIRONMENT);
-	settings = read_list(PLAN_SETTINGS);
-	modules = read_list(PLAN_MODULES);
+	arguments = read_list(PLAN_ARGUMENTS, 1);
+	environment = read_list(PLAN_ENVIRONMENT, 0);
+	settings = read_list(PLAN_SETTINGS, SETTING_COUNT);
+	modules = read_list(PLAN_MODULES, 0);
 
 	mount_kernel_files();
 	load_modules(modules, STAGE_TRANSPORT);

@@ -23,8 +23,8 @@ static void make_folders(const char *path)
 	}
 }
 
-static int try_mount(const char *source, const char *target, const char *type,
-		     unsigned long flags, const char *options)
+static int try_mount(const char *source, const char *target, const char *type, unsigned long flags,
+		     const char *options)
 {
 	if (access(target, F_OK))
 		make_folders(target);

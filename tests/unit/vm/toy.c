@@ -78,7 +78,9 @@ static struct emu_device *toy_create(const struct emu_gpu *gpu G_GNUC_UNUSED, st
 {
 	struct toy *toy = g_new(struct toy, 1);
 
-	*toy = (struct toy){ { toy_read, toy_write, toy_advance, toy_destroy }, host, 0, EMU_NEVER };
+	*toy = (struct toy){
+		{ toy_read, toy_write, toy_advance, toy_destroy }, host, 0, EMU_NEVER
+	};
 	board->gpu = (struct emu_pci_function){ TOY_VENDOR, TOY_DEVICE, 3, 0x038000,
 						.bar_size[TOY_BAR] = TOY_BAR_SIZE };
 	board->bridge = (struct emu_pci_function){ TOY_VENDOR, TOY_DEVICE + 1, 0, 0x060100 };

@@ -73,12 +73,12 @@ static void compare_clocks(void)
 	uint64_t guest[4], device[2];
 
 	guest[0] = guest_time();
-	device[0] = REG32(TOY_TIME);
+	device[0] = REG64(TOY_TIME);
 	guest[1] = guest_time();
 	for (int i = 0; i < TIMED_READS; i++)
 		(void)REG32(TOY_SEED);
 	guest[2] = guest_time();
-	device[1] = REG32(TOY_TIME);
+	device[1] = REG64(TOY_TIME);
 	guest[3] = guest_time();
 	printf("inner=%" PRIu64 "\ndevice=%" PRIu64 "\nouter=%" PRIu64 "\n", guest[2] - guest[1],
 	       device[1] - device[0], guest[3] - guest[0]);

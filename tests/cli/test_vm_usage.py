@@ -1,0 +1,119 @@
+"""What gct-vm and fetch-kernel do without starting a guest."""
+
+import os
+import shutil
+import struct
+import subprocess
+
+import pytest
+
+ERROR = 125
+
+
+@pytest.fixture
+def vm(build, tmp_path):
+    def run(*words, program=build / "tests/unit/vm/toy-vm", cwd=tmp_path, **variables):
+        environment = {**os.environ, "GCT_CACHE": str(tmp_path / "cache"), **variables}
+        return subprocess.run([program, *words], cwd=cwd, env=environment, capture_output=True,
+                              text=True, check=False, stdin=subprocess.DEVNULL, timeout=60)
+
+    return run
+
+
+@pytest.fixture
+def package(tmp_path):
+    """A kernel package whose image is only a header, with every needed module built in."""
+    image = bytearray(2048)
+    image[0x1f1] = 1
+    image[0x202:0x206] = b"HdrS"
+    struct.pack_into("<H", image, 0x20e, 0x100)
+    image[0x300:0x30a] = b"9.9 (test)"
+    struct.pack_into("<II", image, 0x248, 0, 64)
+    folder = tmp_path / "package"
+    modules = folder / "lib/modules/9.9"
+    modules.mkdir(parents=True)
+    (folder / "boot").mkdir()
+    (folder / "boot/vmlinuz-9.9").write_bytes(image)
+    (modules / "modules.order").touch()
+    (modules / "modules.builtin.modinfo").touch()
+    names = "virtio_mmio", "virtio-console", "9pnet_virtio", "9p", "overlay"
+    (modules / "modules.builtin").write_text("".join(f"kernel/{name}.ko\n" for name in names))
+    return folder
+
+
+def assert_refused(result, message):
+    assert (result.returncode, result.stdout) == (ERROR, "")
+    assert message in result.stderr
+
+
+def test_every_listed_fault_names_listed_gpus(vm, build):
+    def rows(option):
+        return [line.split() for line in vm(option, program=build / "gct-vm").stdout.splitlines()]
+
+    gpus = [row[0] for row in rows("--list-gpus")]
+    assert len(set(gpus)) == len(gpus) > 0
+    for fault, applies_to, *_ in rows("--list-faults"):
+        assert set(applies_to.split(",")) <= set(gpus), fault
+
+
+def test_lists_put_the_name_first(vm):
+    assert vm("--list-gpus").stdout.split()[0] == "toy"
+    assert vm("--list-faults").stdout.splitlines()[1].split()[:2] == ["second", "other,toy"]
+
+
+@pytest.mark.parametrize("words, message", [
+    ("true", "choose a GPU with --gpu"),
+    ("--gpu toy", "no command"),
+    ("--gpu voodoo true", "no GPU 'voodoo'"),
+    ("--gpu toy --wings true", "--wings"),
+    ("--gpu toy --fault gremlin true", "no fault 'gremlin'"),
+    ("--gpu toy --fault foreign true", "applies to other, not to toy"),
+    ("--gpu none --fault first true", "applies to toy, not to none"),
+    ("--gpu none --driver-option a=1 true", "--driver-option needs a GPU"),
+    ("--gpu none --kernel 5.4 true", "--kernel takes 6.12, 6.1 or a folder"),
+    ("--gpu none --kernel . true", "has neither arch/x86/boot/bzImage nor boot/vmlinuz-*"),
+    ("--gpu none --console no/folder true", "cannot write no/folder"),
+    ("--gpu none --trace no/folder true", "cannot write no/folder"),
+    (f"--gpu none --kernel-option {'x' * 2000} true", "longer than 2047 bytes"),
+    ("--gpu none true", "run: scripts/fetch-kernel 6.12"),
+    ("--gpu toy --kernel package true", "Linux 9.9 has no module loop"),
+    ("--gpu none --kernel package --module absent.ko true", "absent.ko"),
+    ("--gpu none --kernel package --module /bin/sh true", "/bin/sh is not a kernel module"),
+], ids=lambda text: text[:40])
+@pytest.mark.usefixtures("package")
+def test_bad_usage_is_named(vm, words, message):
+    assert_refused(vm(*words.split()), message)
+
+
+def test_the_root_folder_is_never_made_writable(vm):
+    assert_refused(vm("--gpu", "none", "true", cwd="/"), "cannot share /;")
+
+
+@pytest.mark.parametrize("size, message", [(0, "not an x86 kernel"), (1030, "is cut short")])
+def test_a_damaged_image_is_named(vm, package, size, message):
+    os.truncate(package / "boot/vmlinuz-9.9", size)
+    assert_refused(vm("--gpu", "none", "--kernel", package, "true"), message)
+
+
+def test_qemus_own_failure_is_shown(vm, package):
+    assert_refused(vm("--gpu", "none", "--kernel", package, "true"), "qemu: ")
+
+
+def test_a_missing_qemu_names_its_package(vm, package):
+    assert_refused(vm("--gpu", "none", "--kernel", package, "true", PATH="/nowhere"),
+                   "qemu-system-x86)")
+
+
+def test_an_installed_copy_names_the_installed_script(vm, build, tmp_path):
+    script = tmp_path / "libexec/gct/fetch-kernel"
+    script.parent.mkdir(parents=True)
+    script.touch()
+    (tmp_path / "bin").mkdir()
+    program = shutil.copy(build / "gct-vm", tmp_path / "bin")
+    assert_refused(vm("--gpu", "none", "--kernel", "6.1", "true", program=program),
+                   f"run: {script} 6.1")
+
+
+def test_fetch_kernel_refuses_an_unknown_series(vm, root):
+    result = vm("5.4", program=root / "scripts/fetch-kernel")
+    assert result.returncode == 2 and "choose 6.12 or 6.1" in result.stderr
