@@ -25,4 +25,6 @@ void gct_batch_snapshot(struct gct_batch *batch, struct gct_bo *target, uint32_t
  */
 void gct_batch_snapshot_unbound(struct gct_batch *batch, struct gct_bo *target, uint32_t offset,
 				uint32_t id);
+
+/** gct_snapshot_has_unbound_form() - Whether @gen allows the above. */
 bool gct_snapshot_has_unbound_form(const struct gct_gen *gen);

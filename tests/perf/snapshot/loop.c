@@ -1,0 +1,189 @@
+/* Counters and formulas across a loop of measured duration, which does no other work. */
+#include "fixture/stream.h"
+#include "metrics/set.h"
+#include "rig.h"
+
+#define LOOP_NS (20 * GCT_NS_PER_MS)
+#define MAX_ATTEMPTS 10
+
+/* A 32-bit count of cycles wraps after more than this at any GPU's frequency. */
+#define LONGEST_NS GCT_NS_PER_S
+
+/* Spread-spectrum clocking takes off up to 0.5 %, and NTP slews the CPU's clock by 0.05 %. */
+#define CLOCK_TOLERANCE 0.01
+
+enum stamp {
+	BEFORE_FIRST,
+	AFTER_FIRST,
+	BEFORE_SECOND,
+	AFTER_SECOND,
+	STAMPS
+};
+
+/* The time between the two snapshots, as bounded from within and from without. */
+struct span {
+	double least_ns, most_ns;
+};
+
+struct measurement {
+	struct rig rig;
+	const struct gct_metric_set *set;
+	struct gct_accumulator sums;
+	struct span by_gpu, by_cpu;
+};
+
+static void stamp(const struct rig *rig, struct gct_bo *stamps, enum stamp which)
+{
+	if (rig->t->gen->report_time_known)
+		gct_batch_timestamp(rig->batch, stamps, which * sizeof(uint64_t));
+}
+
+static double ns_between(const struct gct_bo *stamps, enum stamp from, enum stamp to, int slack)
+{
+	uint32_t ticks = gct_bo_dword(stamps, to * sizeof(uint64_t)) -
+			 gct_bo_dword(stamps, from * sizeof(uint64_t));
+
+	return ((double)ticks + slack) * GCT_NS_PER_S / stamps->dev->facts.timestamp_hz;
+}
+
+static void run_loop(struct gct_test *t, struct measurement *m, struct gct_bo *stamps)
+{
+	const struct rig *rig = &m->rig;
+
+	stamp(rig, stamps, BEFORE_FIRST);
+	rig_snapshot(rig, 0, 1);
+	stamp(rig, stamps, AFTER_FIRST);
+
+	struct gct_loop *loop = gct_test_loop(t, rig->batch, GCT_LOOP_HOLD_ENGINE);
+
+	stamp(rig, stamps, BEFORE_SECOND);
+	rig_snapshot(rig, 1, 2);
+	stamp(rig, stamps, AFTER_SECOND);
+
+	uint64_t submitted = gct_now_ns();
+
+	gct_test_submit(t, rig->batch);
+	gct_test_wait_for_loop(t, loop);
+
+	uint64_t entered = gct_now_ns();
+
+	while (gct_keep_waiting(entered + LOOP_NS))
+		continue;
+	m->by_cpu.least_ns = (gct_now_ns() - entered) * (1 - CLOCK_TOLERANCE);
+	gct_loop_release(loop);
+	gct_test_wait(t, rig->batch);
+	m->by_cpu.most_ns = (gct_now_ns() - submitted) * (1 + CLOCK_TOLERANCE);
+}
+
+static struct measurement measure_loop(struct gct_test *t)
+{
+	struct measurement m = { rig_start(t, 2), gct_test_own_set(t, GCT_SET_BASIC) };
+	struct gct_bo *stamps = gct_test_poisoned_bo(t, STAMPS * sizeof(uint64_t));
+	unsigned int attempts = 0;
+
+	do {
+		if (attempts++ == MAX_ATTEMPTS)
+			gct_broken(t, "a loop of 20 ms took over a second, %d times", MAX_ATTEMPTS);
+		run_loop(t, &m, stamps);
+	} while (m.by_cpu.most_ns > LONGEST_NS);
+
+	for (unsigned int place = 0; place < 2; place++) {
+		rig_assert_landed(&m.rig, place, place + 1);
+		rig_show(&m.rig, place);
+	}
+	gct_accumulate(&m.sums, m.rig.format, rig_report(&m.rig, 0), rig_report(&m.rig, 1));
+	if (t->gen->report_time_known) {
+		/* Each of two differences of whole ticks is off by less than one. */
+		m.by_gpu.least_ns = ns_between(stamps, AFTER_FIRST, BEFORE_SECOND, -2);
+		m.by_gpu.most_ns = ns_between(stamps, BEFORE_FIRST, AFTER_SECOND, 2);
+	}
+	return m;
+}
+
+static double value_of(const struct measurement *m, const char *symbol)
+{
+	const struct gct_counter *counter = gct_metric_set_counter(m->set, symbol);
+
+	if (!counter)
+		gct_broken(m->rig.t, "%s has no counter %s", m->set->symbol, symbol);
+	return gct_value_real(gct_counter_value(counter, m->sums.slots));
+}
+
+static void expect_value(const struct measurement *m, const char *symbol, double least, double most,
+			 const char *meaning)
+{
+	double value = value_of(m, symbol);
+	g_autofree char *formula =
+		gct_counter_explain(gct_metric_set_counter(m->set, symbol), m->sums.slots);
+
+	gct_expect_range(m->rig.t, value, least, most, "%s: %s", meaning, formula);
+}
+
+GCT_TEST(time_formula,
+	 .describe = "GpuTime across a looping batch agrees with the batch's own timestamps, and "
+		     "with the CPU's clock.",
+	 .needs = GCT_NEEDS(&gct_need_render_engine, &need_known_time))
+{
+	struct measurement m = measure_loop(t);
+
+	expect_value(&m, "GpuTime", m.by_gpu.least_ns, m.by_gpu.most_ns,
+		     "report time disagrees with the command streamer's timestamps");
+	expect_value(&m, "GpuTime", m.by_cpu.least_ns, m.by_cpu.most_ns,
+		     "the timestamp runs at the wrong rate against the CPU's clock");
+}
+
+/* A loop, because the busy counter stops while the engine waits for a semaphore or an event. */
+GCT_TEST(busy_formula,
+	 .describe = "The busy counter counts every clock cycle of a looping batch, and its "
+		     "formula gives 100 percent.",
+	 .needs = GCT_NEEDS(&gct_need_render_engine, &need_known_time, &gct_need_sole_client))
+{
+	const struct gct_gpu_facts *facts = &t->dev->facts;
+	struct measurement m = measure_loop(t);
+	/* Thermal throttling can take the clock below the lowest frequency that can be asked for. */
+	double fewest = m.by_gpu.least_ns * facts->min_frequency_hz / GCT_NS_PER_S / 2;
+	double most = m.by_gpu.most_ns * (1 + CLOCK_TOLERANCE) * facts->max_frequency_hz /
+		      GCT_NS_PER_S;
+
+	if (!facts->max_frequency_hz)
+		gct_broken(t, "the driver gives no frequency range in %s", t->dev->gpu.sysfs);
+	expect_value(&m, "GpuBusyCycles", MAX(fewest, 1), most,
+		     "the busy counter does not count a loop's cycles at any possible frequency");
+	if (!gct_metric_set_counter(m.set, "GpuCoreClocks"))
+		return;
+
+	/* Only cycles outside the loop can be idle, or counted by one of the two and not both. */
+	double outside = (m.by_gpu.most_ns - m.by_gpu.least_ns) * facts->max_frequency_hz /
+			 GCT_NS_PER_S;
+	double margin = 100 * outside / MAX(value_of(&m, "GpuCoreClocks"), 1);
+
+	expect_value(&m, "GpuCoreClocks", MAX(fewest, 1), most,
+		     "the clock counter does not count at any possible frequency");
+	expect_value(&m, "GpuBusy", 100 - margin, 100 + margin,
+		     "the engine was in a loop, and the busy counter does not follow the clock");
+}
+
+static bool counts_work(const struct gct_counter *counter)
+{
+	static const char *const units[] = { "threads", "pixels", "texels", NULL };
+
+	return !counter->unavailable && (g_strv_contains(units, counter->units) ||
+					 g_str_equal(counter->symbol, "EuActiveCycles"));
+}
+
+GCT_TEST(counter_order,
+	 .describe = "A loop moves the busy counter at its documented place, which on Sandybridge "
+		     "is in a reversed row, and no counter of threads or pixels.",
+	 .needs = GCT_NEEDS(&gct_need_render_engine, &gct_need_sole_client))
+{
+	struct measurement m = measure_loop(t);
+
+	if (gct_metric_set_counter(m.set, "GpuBusyCycles"))
+		expect_value(&m, "GpuBusyCycles", 1, G_MAXDOUBLE,
+			     "the busy counter is stuck, or the counters are in the wrong order");
+	for (size_t i = 0; i < m.set->counter_count; i++)
+		if (counts_work(&m.set->counters[i]))
+			expect_value(&m, m.set->counters[i].symbol, 0, 0,
+				     "a counter moved with no work to count; are the counters in "
+				     "the wrong order?");
+}
