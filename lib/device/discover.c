@@ -155,8 +155,10 @@ static void bind_driver(struct gct_gpu *gpu)
 			load_module_for(gpu, *module);
 }
 
-static char *why_unusable(const struct gct_gpu *gpu)
+char *gct_gpu_why_unusable(const struct gct_gpu *gpu)
 {
+	if (gpu->vendor != GCT_VENDOR_INTEL && gpu->vendor != GCT_VENDOR_AMD)
+		return g_strdup_printf("the GPU at %s is neither Intel's nor AMD's", gpu->slot);
 	if (!gpu->driver[0])
 		return g_strdup_printf(
 			"no driver is bound to the GPU at %s; load it with modprobe as root, and "
@@ -200,7 +202,7 @@ bool gct_gpu_find(uint16_t vendor, const char *filters, struct gct_gpu *gpu, GEr
 		if (!gpu->driver[0] && !geteuid())
 			bind_driver(gpu);
 		g_free(reason);
-		reason = why_unusable(gpu);
+		reason = gct_gpu_why_unusable(gpu);
 		if (!reason)
 			return true;
 	}
@@ -238,4 +240,20 @@ int gct_gpu_other_clients(const struct gct_gpu *gpu, char **names)
 	}
 	*names = g_string_free(list, false);
 	return count;
+}
+
+char *gct_gpu_why_shared(const struct gct_gpu *gpu)
+{
+	g_autofree char *names = NULL;
+	int others = gct_gpu_other_clients(gpu, &names);
+
+	if (others < 0)
+		return g_strdup_printf("cannot tell who else uses the GPU (%s); run as root, with "
+				       "debugfs mounted on /sys/kernel/debug",
+				       g_strerror(-others));
+	if (others)
+		return g_strdup_printf(
+			"the GPU is also open in %s; stop the display server and other GPU programs",
+			names);
+	return NULL;
 }

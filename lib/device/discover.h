@@ -49,3 +49,7 @@ GCT_MUST_CHECK bool gct_gpu_find(uint16_t vendor, const char *filters, struct gc
  * Return: how many, or a negative errno if debugfs cannot be read.
  */
 GCT_MUST_CHECK int gct_gpu_other_clients(const struct gct_gpu *gpu, char **names);
+
+/* These give a cause and its remedy, to be freed, or NULL if nothing is in the way. */
+char *gct_gpu_why_unusable(const struct gct_gpu *gpu);
+char *gct_gpu_why_shared(const struct gct_gpu *gpu);

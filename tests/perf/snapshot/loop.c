@@ -106,7 +106,7 @@ static double value_of(const struct measurement *m, const char *symbol)
 
 	if (!counter)
 		gct_broken(m->rig.t, "%s has no counter %s", m->set->symbol, symbol);
-	return gct_value_real(gct_counter_value(counter, m->sums.slots));
+	return gct_counter_value(counter, m->sums.slots).real;
 }
 
 static void expect_value(const struct measurement *m, const char *symbol, double least, double most,

@@ -1,0 +1,171 @@
+/* gct info: this machine's GPUs, and what would make tests skip. It changes nothing. */
+#include <stdio.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "device/mmio.h"
+#include "metrics/catalog.h"
+#include "stream/stream.h"
+
+#define HZ_PER_MHZ 1e6
+
+GCT_PRINTF(2) static void row(const char *label, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+	va_end(arguments);
+	printf("  %-11s %s\n", label, text);
+}
+
+#define skips(...) row("Skips:", __VA_ARGS__)
+
+static void show_hardware(const struct gct_device *dev)
+{
+	const struct gct_gpu_facts *facts = &dev->facts;
+	g_autoptr(GString) engines = g_string_new(NULL);
+
+	for (unsigned int i = 0; i < dev->engine_count; i++)
+		g_string_append_printf(engines, "%s%s", i ? " " : "", dev->engines[i].name);
+	row("Engines:", "%s", engines->str);
+	if (facts->topology.max_slices)
+		row("EUs:", "%u, in %u subslices of %u slices", gct_facts_eus(facts),
+		    gct_topology_subslices(&facts->topology),
+		    gct_topology_slices(&facts->topology));
+	else
+		row("EUs:", "%u", gct_facts_eus(facts));
+	if (facts->max_frequency_hz)
+		row("Clock:", "%g to %g MHz", facts->min_frequency_hz / HZ_PER_MHZ,
+		    facts->max_frequency_hz / HZ_PER_MHZ);
+	if (facts->report_timestamp_hz)
+		row("Timestamps:", "%g MHz in batches, %g MHz in reports",
+		    facts->timestamp_hz / HZ_PER_MHZ, facts->report_timestamp_hz / HZ_PER_MHZ);
+}
+
+static void show_streams(const struct gct_device *dev)
+{
+	if (!gct_stream_has(dev, GCT_STREAM_BASIC)) {
+		skips("stream tests: the driver has no streams for this GPU; they start at Haswell");
+		return;
+	}
+	for (int feature = 0; feature < GCT_STREAM_FEATURES; feature++)
+		if (gct_stream_has(dev, feature))
+			row("Has:", "%s", gct_stream_feature_name(feature));
+	for (int feature = 0; feature < GCT_STREAM_FEATURES; feature++)
+		if (!gct_stream_has(dev, feature))
+			skips("tests of %s: this kernel lacks that on this GPU; a newer kernel or "
+			      "GPU may have it",
+			      gct_stream_feature_name(feature));
+}
+
+static void show_register_access(const struct gct_gpu *gpu)
+{
+	g_autoptr(GError) error = NULL;
+	GCT_AUTO(gct_mmio) *mmio = gct_mmio_open(gpu, &error);
+
+	if (!mmio)
+		skips("snapshot tests: %s", error->message);
+}
+
+static void show_vendor_sets(const struct gct_catalog *catalog, const struct gct_platform *platform)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < gct_catalog_size(catalog); i++)
+		count += !gct_catalog_summary(catalog, i).built_in &&
+			 gct_catalog_applies(catalog, i, platform);
+	if (count)
+		row("Metrics:", "%zu vendor sets", count);
+	else
+		skips("tests of Intel's metric sets: none is given for %s; name their XML with "
+		      "--metrics (scripts/fetch-metrics downloads Mesa's)",
+		      platform->chipset);
+}
+
+static void show_intel(const struct gct_gpu *gpu, const struct gct_catalog *catalog)
+{
+	GCT_AUTO(gct_device) *dev = NULL;
+	int error = gct_device_open(gpu, &dev);
+
+	if (error) {
+		g_autofree char *reason = gct_device_why_not(gpu, error);
+
+		skips("all tests: %s", reason ?: g_strerror(-error));
+		return;
+	}
+	show_hardware(dev);
+	if (dev->gen->counter_switch == GCT_COUNTERS_BY_STREAM)
+		show_vendor_sets(catalog, dev->facts.platform);
+	show_streams(dev);
+	if (dev->gen->counter_switch == GCT_COUNTERS_BY_REGISTER)
+		show_register_access(gpu);
+}
+
+static void show_gpu(const struct gct_gpu *gpu, const struct gct_catalog *catalog)
+{
+	const struct gct_platform *platform =
+		gpu->vendor == GCT_VENDOR_INTEL ? gct_platform_by_pci_id(gpu->pci_id) : NULL;
+	g_autofree char *unusable = gct_gpu_why_unusable(gpu);
+
+	printf("\nGPU %s: %04x:%04x rev %u\n", gpu->slot, gpu->vendor, gpu->pci_id, gpu->revision);
+	if (platform)
+		row("Platform:", "%s (%s, %s)", platform->title, platform->name,
+		    platform->gen->name);
+	row("Choose it:", "--device pci:slot=%s", gpu->slot);
+	if (unusable) {
+		skips("all tests: %s", unusable);
+		return;
+	}
+	row("Driver:", "%s, at %s and %s", gpu->driver, gpu->card_node, gpu->render_node);
+
+	g_autofree char *shared = gct_gpu_why_shared(gpu);
+
+	if (gpu->vendor == GCT_VENDOR_INTEL)
+		show_intel(gpu, catalog);
+	if (shared)
+		skips("disruptive tests, and exact checks of device-wide counters: %s", shared);
+	if (geteuid())
+		skips("most tests: they need root; run them with sudo");
+}
+
+GCT_COMMAND(info, "Show this machine's GPUs, and what would make tests skip")
+{
+	g_autofree char *device = NULL, *metrics = NULL;
+	const GOptionEntry entries[] = {
+		{ "device", 0, 0, G_OPTION_ARG_FILENAME, &device, "Show these GPUs only",
+		  "FILTERS" },
+		{ "metrics", 0, 0, G_OPTION_ARG_FILENAME, &metrics,
+		  "Vendor metric XML, a folder of it, or a catalog", "PATH" },
+		{ 0 },
+	};
+	g_autoptr(GOptionContext) options = g_option_context_new(NULL);
+	g_autoptr(GError) error = NULL;
+	g_autoptr(GArray) gpus = gct_gpu_list();
+	struct utsname system;
+
+	g_option_context_add_main_entries(options, entries, NULL);
+	if (!g_option_context_parse(options, &argc, &argv, &error) ||
+	    !gct_gpu_select(gpus, device, &error))
+		return gct_command_error("%s", error->message);
+	if (argc > 1)
+		return gct_command_error("unexpected argument '%s'", argv[1]);
+
+	GCT_AUTO(gct_catalog) *catalog = gct_catalog_open(metrics, &error);
+
+	if (!catalog)
+		return gct_command_error("%s", error->message);
+
+	uname(&system);
+	printf("gct " GCT_VERSION " on %s %s (%s)\n", system.sysname, system.release,
+	       system.machine);
+	for (unsigned int i = 0; i < gpus->len; i++)
+		show_gpu(&g_array_index(gpus, struct gct_gpu, i), catalog);
+	if (!gpus->len)
+		puts("\nNo GPU was found, so every test would skip. "
+		     "gct-vm runs them on an emulated one.");
+	return GCT_EXIT_OK;
+}
