@@ -1,0 +1,78 @@
+"""Edit rules that put one bug into a driver's source."""
+
+import configparser
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+
+class RuleError(Exception):
+    """A rule is malformed, or no longer applies."""
+
+
+@dataclass(frozen=True)
+class Edit:
+    scope: str
+    old: str
+    new: str
+
+    def apply(self, source: str) -> str:
+        """Replaces `old`, spaced in any way, which must stand once in the definition `scope`."""
+        definition = rf"^(?:\w[^\n(;=]*[ *])?{self.scope}\b[^;{{]*\{{\n.*?^\}}"
+        bodies = list(re.finditer(definition, source, re.MULTILINE | re.DOTALL))
+        if len(bodies) != 1:
+            raise RuleError(f"{self.scope} is defined {len(bodies)} times, not once")
+        pattern = re.compile(r"\s+".join(map(re.escape, self.old.split())))
+        places = list(pattern.finditer(source, *bodies[0].span()))
+        if len(places) != 1:
+            raise RuleError(f"'{self.old}' stands {len(places)} times in {self.scope}, not once")
+        return source[:places[0].start()] + self.new + source[places[0].end():]
+
+
+@dataclass(frozen=True)
+class Mutant:
+    name: str
+    driver: str
+    file: str
+    gpu: str
+    fix: str
+    edits: tuple[Edit, ...]
+
+    def apply(self, source: str) -> str:
+        try:
+            for edit in self.edits:
+                source = edit.apply(source)
+        except RuleError as error:
+            raise RuleError(f"{self.name} no longer applies to {self.file}: {error}") from None
+        return source
+
+
+def parse_edit(line: str) -> Edit:
+    parts = re.fullmatch(r"(\w+)\s*:\s*(\S.*?)\s*=>\s*(.*)", line)
+    if not parts:
+        raise RuleError(f"'{line}' is not 'DEFINITION: OLD => NEW'")
+    return Edit(*parts.groups())
+
+
+def parse_mutant(rule: configparser.SectionProxy) -> Mutant:
+    for key in ("driver", "file", "gpu", "edits"):
+        if not rule.get(key):
+            raise RuleError(f"'{key}' is missing")
+    edits = tuple(parse_edit(line) for line in rule["edits"].splitlines() if line)
+    return Mutant(rule.name, rule["driver"].lower(), rule["file"], rule["gpu"].lower(),
+                  rule.get("fix", ""), edits)
+
+
+def read_rules(path: Path) -> list[Mutant]:
+    parser = configparser.ConfigParser(interpolation=None)
+    try:
+        parser.read_string(path.read_text(encoding="utf-8-sig"), str(path))
+    except (configparser.Error, UnicodeError) as error:
+        raise RuleError(f"{path}: {error}") from None
+    mutants = []
+    for name in parser.sections():
+        try:
+            mutants.append(parse_mutant(parser[name]))
+        except RuleError as error:
+            raise RuleError(f"{path}: [{name}]: {error}") from None
+    return mutants
