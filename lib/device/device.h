@@ -101,7 +101,8 @@ struct gct_submission {
  */
 GCT_MUST_CHECK int gct_device_open(const struct gct_gpu *gpu, struct gct_device **out);
 
-/** gct_device_why_not() - For an @error of the above that is no fault: cause and remedy, or NULL. */
+/** gct_device_why_not() - For an @error of the above that is no fault: cause and remedy, or NULL.
+ */
 char *gct_device_why_not(const struct gct_gpu *gpu, int error);
 
 /**

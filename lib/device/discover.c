@@ -252,8 +252,8 @@ char *gct_gpu_why_shared(const struct gct_gpu *gpu)
 				       "debugfs mounted on /sys/kernel/debug",
 				       g_strerror(-others));
 	if (others)
-		return g_strdup_printf(
-			"the GPU is also open in %s; stop the display server and other GPU programs",
-			names);
+		return g_strdup_printf("the GPU is also open in %s; stop the display server and "
+				       "other GPU programs",
+				       names);
 	return NULL;
 }

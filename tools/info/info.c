@@ -49,7 +49,8 @@ static void show_hardware(const struct gct_device *dev)
 static void show_streams(const struct gct_device *dev)
 {
 	if (!gct_stream_has(dev, GCT_STREAM_BASIC)) {
-		skips("stream tests: the driver has no streams for this GPU; they start at Haswell");
+		skips("stream tests: the driver has no streams for this GPU; they start at "
+		      "Haswell");
 		return;
 	}
 	for (int feature = 0; feature < GCT_STREAM_FEATURES; feature++)

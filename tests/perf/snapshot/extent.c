@@ -108,7 +108,7 @@ GCT_TEST(every_format,
 	for (const struct gct_format *const *format = gct_formats(); *format; format++) {
 		if (!gct_format_exists(*format, t->gen, GCT_UNIT_GLOBAL) || !(*format)->i915_id)
 			continue;
-		gct_dynamic(t, "%s", (*format)->name) {
+		gct_dynamic (t, "%s", (*format)->name) {
 			struct gct_context *context =
 				gct_test_context(t, gct_test_engine(t, GCT_ENGINE_RENDER));
 			struct gct_stream_config config = gct_test_snapshot_config(

@@ -140,10 +140,11 @@ GCT_TEST(busy_formula,
 {
 	const struct gct_gpu_facts *facts = &t->dev->facts;
 	struct measurement m = measure_loop(t);
-	/* Thermal throttling can take the clock below the lowest frequency that can be asked for. */
+	/* Thermal throttling can take the clock below the lowest frequency that can be asked for.
+	 */
 	double fewest = m.by_gpu.least_ns * facts->min_frequency_hz / GCT_NS_PER_S / 2;
-	double most = m.by_gpu.most_ns * (1 + CLOCK_TOLERANCE) * facts->max_frequency_hz /
-		      GCT_NS_PER_S;
+	double most =
+		m.by_gpu.most_ns * (1 + CLOCK_TOLERANCE) * facts->max_frequency_hz / GCT_NS_PER_S;
 
 	if (!facts->max_frequency_hz)
 		gct_broken(t, "the driver gives no frequency range in %s", t->dev->gpu.sysfs);
@@ -153,8 +154,8 @@ GCT_TEST(busy_formula,
 		return;
 
 	/* Only cycles outside the loop can be idle, or counted by one of the two and not both. */
-	double outside = (m.by_gpu.most_ns - m.by_gpu.least_ns) * facts->max_frequency_hz /
-			 GCT_NS_PER_S;
+	double outside =
+		(m.by_gpu.most_ns - m.by_gpu.least_ns) * facts->max_frequency_hz / GCT_NS_PER_S;
 	double margin = 100 * outside / MAX(value_of(&m, "GpuCoreClocks"), 1);
 
 	expect_value(&m, "GpuCoreClocks", MAX(fewest, 1), most,

@@ -1,1 +1,1 @@
-perf_tests += {'snapshot': files('extent.c', 'loop.c', 'order.c', 'placement.c', 'rig.c')}
+perf_tests += {'snapshots': files('extent.c', 'loop.c', 'order.c', 'placement.c', 'rig.c')}
