@@ -74,8 +74,9 @@ int gct_main(int argc, char **argv, const char *description);
  * gct_dynamic(t, "%s", format->name) { ... } runs the block as a dynamic subtest, in a child
  * process: what it changes in memory is lost afterwards, and a failure or a skip ends it alone.
  */
-#define gct_dynamic(t, ...) \
-	for (bool inside_ = gct_dynamic_begin(t, __VA_ARGS__); inside_; gct_dynamic_end(t))
+#define gct_dynamic(t, ...)                                             \
+	for (bool inside_ = gct_dynamic_begin(t, __VA_ARGS__); inside_; \
+	     inside_ = false, gct_dynamic_end(t))
 
 GCT_PRINTF(2) bool gct_dynamic_begin(struct gct_test *t, const char *format, ...);
 _Noreturn void gct_dynamic_end(struct gct_test *t);
