@@ -27,7 +27,7 @@ subdir('runner')
 subdir('tools')
 executable('gct', tool_sources,
   include_directories: include_directories('tools'),
-  dependencies: [libgct, librunner],
+  dependencies: [libgct, librunner, tool_deps],
   install: true)
 
 if get_option('emu')

@@ -1,4 +1,5 @@
 tool_sources = files('gct.c')
+tool_deps = []
 
 subdir('info')
 subdir('run')

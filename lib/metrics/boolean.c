@@ -67,7 +67,8 @@ static bool comparator_word(const struct gct_register_list *registers, const str
 	if (!last_write(registers, unit->comparators + offset, word))
 		return false;
 	return !unit->second_comparators ||
-	       !last_write(registers, unit->second_comparators + offset, &second) || second == *word;
+	       !last_write(registers, unit->second_comparators + offset, &second) ||
+	       second == *word;
 }
 
 /* Return: false if its output depends on more than the comparators' outputs. */
@@ -79,6 +80,9 @@ static bool read_comparator(const struct gct_register_list *registers, const str
 	if (!comparator_word(registers, unit, index * COMPARATOR_STRIDE, &word) ||
 	    !comparator_word(registers, unit, index * COMPARATOR_STRIDE + 4, &mask) ||
 	    mask > UINT16_MAX)
+		return false;
+	/* Naming no outcome does not mean never: Intel's sets count real events with it. */
+	if (!OUTCOMES(word))
 		return false;
 
 	unsigned int visible = ~mask & UINT16_MAX, constant = CONSTANT(word) & visible;
@@ -169,7 +173,8 @@ static void simulate(const struct comparator *comparators, unsigned int closed,
 		for (unsigned int i = 0; cycle && i < GCT_BOOLEAN_COUNTERS; i++) {
 			struct gct_boolean_pattern found = measure(cycle, path + length - cycle, i);
 
-			if (start && memcmp(&found.ratio, &patterns[i].ratio, sizeof(found.ratio)) != 0)
+			if (start &&
+			    memcmp(&found.ratio, &patterns[i].ratio, sizeof(found.ratio)) != 0)
 				closed &= ~(1u << i);
 			found.slack = MAX(found.slack, patterns[i].slack);
 			patterns[i] = found;

@@ -150,7 +150,8 @@ static uint32_t compare(struct gct_builder *builder, enum gct_opcode opcode, uin
 
 static uint32_t not_zero(struct gct_builder *builder, uint32_t value)
 {
-	return flip(builder, compare(builder, GCT_OP_EQUAL, value, gct_build_integer(builder, 0)), 1);
+	return flip(builder, compare(builder, GCT_OP_EQUAL, value, gct_build_integer(builder, 0)),
+		    1);
 }
 
 uint32_t gct_build_operator(struct gct_builder *builder, const struct gct_operator *op, uint32_t a,
@@ -169,7 +170,8 @@ uint32_t gct_build_operator(struct gct_builder *builder, const struct gct_operat
 		result = emit_as(builder, reals, reals ? op->on_reals : op->on_integers, a, b);
 		return gct_build_cast(builder, result, op->typing == GCT_TYPING_REAL);
 	case GCT_TYPING_COMPARISON:
-		result = compare(builder, op->on_integers, op->swapped ? b : a, op->swapped ? a : b);
+		result =
+			compare(builder, op->on_integers, op->swapped ? b : a, op->swapped ? a : b);
 		return op->negated ? flip(builder, result, 1) : result;
 	default:
 		a = not_zero(builder, a);

@@ -1,7 +1,11 @@
 #include "metrics/built_in.h"
 #include "metrics/link.h"
 
-enum layer { BUILT_IN, USERS, LAYERS };
+enum layer {
+	BUILT_IN,
+	USERS,
+	LAYERS
+};
 
 struct gct_catalog {
 	struct gct_image *images[LAYERS]; /* The user's may be NULL. */
@@ -11,7 +15,8 @@ static GBytes *compile_path(const char *path, GError **error)
 {
 	GCT_AUTO(gct_sources) *sources = gct_sources_new();
 
-	return gct_sources_add_path(sources, path, error) ? gct_image_compile(sources, error) : NULL;
+	return gct_sources_add_path(sources, path, error) ? gct_image_compile(sources, error) :
+							    NULL;
 }
 
 static struct gct_image *open_path(const char *path, GError **error)
@@ -40,7 +45,8 @@ struct gct_catalog *gct_catalog_open(const char *path, GError **error)
 	if (path && *path) {
 		catalog->images[USERS] = open_path(path, error);
 		if (!catalog->images[USERS]) {
-			g_prefix_error(error, "%s", from_environment ? GCT_METRICS_VARIABLE ": " : "");
+			g_prefix_error(error, "%s",
+				       from_environment ? GCT_METRICS_VARIABLE ": " : "");
 			return NULL;
 		}
 	}
@@ -151,7 +157,8 @@ struct gct_metric_set *gct_catalog_load_set(const struct gct_catalog *catalog,
 	g_set_error(error, GCT_METRICS_ERROR, GCT_METRICS_ERROR_NOT_FOUND,
 		    "no metric set %s for %s (chipset %s)%s", name, facts->platform->title,
 		    facts->platform->chipset,
-		    catalog->images[USERS] ? "" :
-					     "; for Intel's sets use --metrics or " GCT_METRICS_VARIABLE);
+		    catalog->images[USERS] ?
+			    "" :
+			    "; for Intel's sets use --metrics or " GCT_METRICS_VARIABLE);
 	return NULL;
 }

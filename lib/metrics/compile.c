@@ -16,7 +16,8 @@ static uint32_t rows_of(const struct packer *packer, enum gct_table table)
 }
 
 /* Return: where the table has these rows. They are appended unless they were added before. */
-static uint32_t add_rows(struct packer *packer, enum gct_table table, const void *cells, size_t rows)
+static uint32_t add_rows(struct packer *packer, enum gct_table table, const void *cells,
+			 size_t rows)
 {
 	size_t count = rows * gct_table_columns(table);
 	g_autoptr(GBytes) key = g_bytes_new(cells, count * sizeof(uint32_t));
@@ -49,7 +50,8 @@ static uint32_t add_string(struct packer *packer, const char *text)
 	return GPOINTER_TO_UINT(index);
 }
 
-static void add_fields(struct packer *packer, const char *const *fields, size_t count, uint32_t *row)
+static void add_fields(struct packer *packer, const char *const *fields, size_t count,
+		       uint32_t *row)
 {
 	for (size_t i = 0; i < count; i++)
 		row[i] = add_string(packer, fields[i]);
@@ -95,7 +97,8 @@ static void add_set(struct packer *packer, const struct gct_set_source *set)
 	row[GCT_SET_COLUMN_COUNTERS] =
 		add_rows(packer, GCT_TABLE_COUNTER_LISTS, counters, set->counters->len);
 	row[GCT_SET_COLUMN_COUNTER_COUNT] = set->counters->len;
-	row[GCT_SET_COLUMN_BLOCKS] = add_rows(packer, GCT_TABLE_BLOCK_LISTS, blocks, set->blocks->len);
+	row[GCT_SET_COLUMN_BLOCKS] =
+		add_rows(packer, GCT_TABLE_BLOCK_LISTS, blocks, set->blocks->len);
 	row[GCT_SET_COLUMN_BLOCK_COUNT] = set->blocks->len;
 	g_array_append_vals(packer->cells[GCT_TABLE_SETS], row, GCT_SET_COLUMNS);
 }
@@ -117,7 +120,8 @@ static void write_table(const struct packer *packer, enum gct_table table,
 	}
 	for (size_t i = 0; i < cells->len; i++) {
 		pending |= (uint64_t)g_array_index(cells, uint32_t, i) << pending_bits;
-		for (pending_bits += entry->bits[i % columns]; pending_bits >= 8; pending_bits -= 8) {
+		for (pending_bits += entry->bits[i % columns]; pending_bits >= 8;
+		     pending_bits -= 8) {
 			g_string_append_c(out, (char)pending);
 			pending >>= 8;
 		}
@@ -162,9 +166,10 @@ static bool add_sets(struct packer *packer, const struct gct_sources *sources, G
 			return false;
 		add_set(packer, set);
 		if (!fits(packer))
-			return gct_metrics_fail(error, set->path, set->line,
-						"with this set the catalog passes its limit of %u MiB",
-						GCT_MAX_FILE_SIZE >> 20);
+			return gct_metrics_fail(
+				error, set->path, set->line,
+				"with this set the catalog passes its limit of %u MiB",
+				GCT_MAX_FILE_SIZE >> 20);
 	}
 	return true;
 }

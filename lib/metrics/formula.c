@@ -6,7 +6,17 @@
 #define SPACES " \t\r\n"
 #define MAX_READ_INDEX 0xffff
 
-enum precedence { FUNCTION, EITHER, BOTH, COMPARISON, BITS, SHIFT, SUM, PRODUCT, ATOM };
+enum precedence {
+	FUNCTION,
+	EITHER,
+	BOTH,
+	COMPARISON,
+	BITS,
+	SHIFT,
+	SUM,
+	PRODUCT,
+	ATOM
+};
 
 static const struct gct_operator operators[] = {
 	{ "UMUL", "*", PRODUCT, GCT_TYPING_TRUNCATED, GCT_OP_MUL, GCT_OP_FMUL },
@@ -48,7 +58,8 @@ bool gct_parse_integer(const char *text, uint64_t max, uint64_t *value)
 {
 	bool hex = text[0] == '0' && g_ascii_tolower(text[1]) == 'x';
 
-	return g_ascii_string_to_unsigned(hex ? text + 2 : text, hex ? 16 : 10, 0, max, value, NULL);
+	return g_ascii_string_to_unsigned(hex ? text + 2 : text, hex ? 16 : 10, 0, max, value,
+					  NULL);
 }
 
 static size_t count_words(const char *text)

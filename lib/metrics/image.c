@@ -145,7 +145,8 @@ static bool read_header(const struct gct_image *image, struct gct_image_header *
 	memcpy(header, data, HEADER_SIZE);
 	if (GUINT32_FROM_LE(header->version) != GCT_IMAGE_VERSION)
 		return gct_metrics_fail(error, image->path, 0,
-					"the header says version %u, and this program reads version %d; compile the XML again",
+					"the header says version %u, and this program reads "
+					"version %d; compile the XML again",
 					GUINT32_FROM_LE(header->version), GCT_IMAGE_VERSION);
 	if (GUINT32_FROM_LE(header->checksum) != crc32(0, data, CHECKED_HEADER_SIZE))
 		return gct_metrics_fail(error, image->path, 0,
@@ -178,9 +179,10 @@ static bool map_table(struct gct_image *image, const struct gct_image_table *ent
 		unsigned int bits = entry->bits[column];
 
 		if (!bits || bits > MAX_CELL_BITS || (id == GCT_TABLE_TEXT && bits != CHAR_BIT))
-			return gct_metrics_fail(error, image->path, 0,
-						"corrupted in the header: the %s have a column of %u bits",
-						schema[id].name, bits);
+			return gct_metrics_fail(
+				error, image->path, 0,
+				"corrupted in the header: the %s have a column of %u bits",
+				schema[id].name, bits);
 		table->starts[column] = table->row_bits;
 		table->bits[column] = bits;
 		table->row_bits += bits;
@@ -204,8 +206,9 @@ static bool bad_row(const struct gct_image *image, enum gct_table id, size_t row
 	const struct table *table = &image->tables[id];
 	size_t offset = table->data - (const uint8_t *)g_bytes_get_data(image->bytes, NULL);
 
-	return gct_metrics_fail(error, image->path, 0, "corrupted in the %s, row %zu at byte %zu: %s",
-				schema[id].name, row, offset + row * table->row_bits / 8, problem);
+	return gct_metrics_fail(error, image->path, 0,
+				"corrupted in the %s, row %zu at byte %zu: %s", schema[id].name,
+				row, offset + row * table->row_bits / 8, problem);
 }
 
 static bool check_column(const struct gct_image *image, enum gct_table id, unsigned int column,
@@ -360,7 +363,8 @@ struct gct_set_source *gct_image_set(const struct gct_image *image, size_t index
 		g_array_append_val(set->counters, counter);
 	}
 	for (size_t i = 0; i < cell(sets, index, GCT_SET_COLUMN_BLOCK_COUNT); i++) {
-		if (!unpack_block(image, cell(&tables[GCT_TABLE_BLOCK_LISTS], blocks + i, 0), set)) {
+		if (!unpack_block(image, cell(&tables[GCT_TABLE_BLOCK_LISTS], blocks + i, 0),
+				  set)) {
 			bad_row(image, GCT_TABLE_SETS, index, "too many register writes", error);
 			return NULL;
 		}

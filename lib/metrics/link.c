@@ -157,9 +157,11 @@ static void join_registers(struct gct_linked_set *linked, enum gct_register_kind
 		enum gct_verdict verdict = gct_block_holds(linked->parsed, i, &set->facts);
 
 		if (verdict == GCT_VERDICT_UNKNOWN && !set->unprogrammable) {
-			g_autofree char *condition = gct_formula_infix(linked->parsed->conditions[i]);
+			g_autofree char *condition =
+				gct_formula_infix(linked->parsed->conditions[i]);
 
-			set->unprogrammable = reason(linked, "it is not known whether %s holds", condition);
+			set->unprogrammable =
+				reason(linked, "it is not known whether %s holds", condition);
 		}
 		offered++;
 		taken += verdict == GCT_VERDICT_YES;
@@ -167,7 +169,8 @@ static void join_registers(struct gct_linked_set *linked, enum gct_register_kind
 			g_array_append_val(writes, gct_source_write(source, block, j)->write);
 	}
 	if (kind == GCT_REGISTERS_MUX && offered && !taken && !set->unprogrammable)
-		set->unprogrammable = "none of its mux blocks is for this GPU's revision and topology";
+		set->unprogrammable =
+			"none of its mux blocks is for this GPU's revision and topology";
 	set->registers[kind].count = writes->len;
 	set->registers[kind].writes = (void *)g_array_free(writes, false);
 }
@@ -181,7 +184,8 @@ static const char *obstacle_reason(struct gct_linked_set *linked, const struct g
 	return reason(linked, "%s is not known for this GPU", name);
 }
 
-static const char *why_unavailable(struct linker *linker, struct gct_linked_set *linked, size_t index)
+static const char *why_unavailable(struct linker *linker, struct gct_linked_set *linked,
+				   size_t index)
 {
 	const struct gct_formula *availability = linker->parsed->counters[index].availability;
 	const struct gct_term *obstacle = linker->counters[index].obstacle;
@@ -245,8 +249,8 @@ static void link_counters(struct gct_linked_set *linked, uint64_t stand_in)
 		size_t index = parsed->order[i];
 
 		built[index] = build_formula(&linker, parsed->counters[index].equation);
-		built[index].value =
-			gct_build_cast(builder, built[index].value, parsed->counters[index].is_real);
+		built[index].value = gct_build_cast(builder, built[index].value,
+						    parsed->counters[index].is_real);
 	}
 	for (size_t i = 0; i < parsed->counter_count; i++)
 		counters[i] = link_counter(&linker, linked, i);
@@ -266,7 +270,8 @@ struct gct_linked_set *gct_set_link(const struct gct_parsed_set *parsed,
 	const struct gct_format *format = gct_set_format(source, facts->platform->gen);
 
 	if (!format) {
-		gct_metrics_fail(error, source->path, source->line, "%s: %s has no report format '%s'",
+		gct_metrics_fail(error, source->path, source->line,
+				 "%s: %s has no report format '%s'",
 				 source->fields[GCT_SET_FIELD_SYMBOL], facts->platform->title,
 				 source->fields[GCT_SET_FIELD_FORMAT]);
 		return NULL;

@@ -23,7 +23,11 @@ static inline const struct gct_linked_set *gct_linked(const struct gct_metric_se
 	return (const struct gct_linked_set *)set;
 }
 
-enum gct_verdict { GCT_VERDICT_NO, GCT_VERDICT_YES, GCT_VERDICT_UNKNOWN };
+enum gct_verdict {
+	GCT_VERDICT_NO,
+	GCT_VERDICT_YES,
+	GCT_VERDICT_UNKNOWN
+};
 
 /** gct_block_holds() - Whether register block @index is meant for a GPU. */
 enum gct_verdict gct_block_holds(const struct gct_parsed_set *parsed, size_t index,

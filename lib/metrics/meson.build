@@ -22,8 +22,12 @@ lib_sources += metric_compiler_sources + files(
   'builder.c',
   'catalog.c',
   'link.c',
+  'lint.c',
+  'lint_formulas.c',
+  'lint_registers.c',
   'program.c',
   'set.c',
+  'whitelist.c',
 )
 lib_sources += custom_target('built-in-metrics',
   input: intel_metric_files,

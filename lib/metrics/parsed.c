@@ -89,7 +89,8 @@ static void parse_counter(struct gct_parsed_set *set, size_t index, GArray *find
 		}
 	}
 	gct_found_in_counter(findings, GCT_RULE_TYPE, set->source, index,
-			     "the data_type '%s' is not uint64, uint32, bool32, float or double", type);
+			     "the data_type '%s' is not uint64, uint32, bool32, float or double",
+			     type);
 }
 
 static void parse_condition(struct gct_parsed_set *set, size_t index, GArray *findings)
@@ -125,7 +126,11 @@ static void index_symbols(struct gct_parsed_set *set, GArray *findings)
 /* A depth-first walk with a stack of its own, since a chain of references has no limit. */
 static void sort_counters(struct gct_parsed_set *set, GArray *findings)
 {
-	enum state { UNSEEN, OPEN, SORTED };
+	enum state {
+		UNSEEN,
+		OPEN,
+		SORTED
+	};
 	g_autofree enum state *states = g_new0(enum state, set->counter_count);
 	g_autofree size_t *next_term = g_new0(size_t, set->counter_count);
 	g_autofree size_t *stack = g_new(size_t, set->counter_count);
@@ -167,7 +172,8 @@ static void check_identity(const struct gct_set_source *source, GArray *findings
 		gct_found_in_set(findings, GCT_RULE_MALFORMED, source, source->line, NOT_A_SYMBOL);
 	if (!g_uuid_string_is_valid(uuid))
 		gct_found_in_set(findings, GCT_RULE_MALFORMED, source, source->line,
-				 "the hw_config_guid '%s' is not 8-4-4-4-12 hexadecimal digits", uuid);
+				 "the hw_config_guid '%s' is not 8-4-4-4-12 hexadecimal digits",
+				 uuid);
 }
 
 struct gct_parsed_set *gct_set_parse(const struct gct_set_source *source, GArray *findings)
@@ -203,7 +209,8 @@ struct gct_parsed_set *gct_set_parse_or_fail(const struct gct_set_source *source
 		const struct gct_finding *first = &g_array_index(findings, struct gct_finding, 0);
 		g_autofree char *subject = gct_finding_subject(first);
 
-		gct_metrics_fail(error, source->path, first->line, "%s: %s", subject, first->message);
+		gct_metrics_fail(error, source->path, first->line, "%s: %s", subject,
+				 first->message);
 	}
 	return set;
 }

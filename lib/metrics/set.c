@@ -5,7 +5,8 @@
 
 const struct gct_counter *gct_metric_set_find(const struct gct_metric_set *set, const char *symbol)
 {
-	size_t found = GPOINTER_TO_SIZE(g_hash_table_lookup(gct_linked(set)->parsed->symbols, symbol));
+	size_t found =
+		GPOINTER_TO_SIZE(g_hash_table_lookup(gct_linked(set)->parsed->symbols, symbol));
 
 	if (found)
 		return &set->counters[found - 1];
@@ -55,8 +56,8 @@ static void append_value(GString *out, struct gct_value value)
 		g_string_append(out, " (saturated)");
 }
 
-static void append_input(GString *out, const struct gct_metric_set *set, const struct gct_term *term,
-			 const uint64_t *deltas)
+static void append_input(GString *out, const struct gct_metric_set *set,
+			 const struct gct_term *term, const uint64_t *deltas)
 {
 	g_autofree char *name = gct_term_name(term);
 	uint64_t value;

@@ -112,8 +112,9 @@ static inline const struct gct_block_source *gct_source_block(const struct gct_s
 	return &g_array_index(set->blocks, struct gct_block_source, index);
 }
 
-static inline const struct gct_write_source *
-gct_source_write(const struct gct_set_source *set, const struct gct_block_source *block, size_t index)
+static inline const struct gct_write_source *gct_source_write(const struct gct_set_source *set,
+							      const struct gct_block_source *block,
+							      size_t index)
 {
 	return &g_array_index(set->writes, struct gct_write_source, block->first_write + index);
 }

@@ -141,7 +141,8 @@ static bool cores_by_slice(const struct gct_gpu_facts *facts, uint64_t cores[GCT
 		if (render_slices[i].verx10 != verx10)
 			continue;
 		for (unsigned int slice = 0; slice < GCT_MAX_SLICES; slice++)
-			cores[slice] = topology->subslice_mask[0] >> slice * width & GCT_MASK(width);
+			cores[slice] =
+				topology->subslice_mask[0] >> slice * width & GCT_MASK(width);
 		return true;
 	}
 	return false;

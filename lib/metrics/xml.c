@@ -1,4 +1,5 @@
-/* Reads metric XML with libxml2's event interface, so that memory follows the sets, not the text. */
+/* Reads metric XML with libxml2's event interface, so that memory follows the sets, not the text.
+ */
 #include <libxml/parser.h>
 #include <libxml/parserInternals.h>
 #include <string.h>
@@ -8,7 +9,15 @@
 
 #define UTF8_BOM "\xef\xbb\xbf"
 
-enum element { DOCUMENT, METRICS, SET, COUNTER, BLOCK, REGISTER, ELEMENTS };
+enum element {
+	DOCUMENT,
+	METRICS,
+	SET,
+	COUNTER,
+	BLOCK,
+	REGISTER,
+	ELEMENTS
+};
 
 static const struct {
 	const char *name;
@@ -131,7 +140,8 @@ static bool read_dword(struct reader *reader, const char *name, uint32_t *dword)
 	/* Without the prefix, 2710 could be meant either way. Single digits cannot. */
 	if ((text[1] && g_ascii_strncasecmp(text, "0x", 2)) ||
 	    !gct_parse_integer(text, UINT32_MAX, &number))
-		return fail(reader, "%s '%s' is not a 32-bit number that starts with 0x", name, text);
+		return fail(reader, "%s '%s' is not a 32-bit number that starts with 0x", name,
+			    text);
 	*dword = number;
 	return true;
 }
