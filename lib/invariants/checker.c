@@ -7,7 +7,7 @@ static const char *const rule_names[GCT_RULE_COUNT] = {
 	"layout", "reasons", "order", "period", "ratios", "bounds", "maxima",
 };
 
-const char *gct_rule_name(enum gct_rule rule)
+const char *gct_invariant_name(enum gct_rule rule)
 {
 	return rule_names[rule];
 }

@@ -76,8 +76,8 @@ const struct gct_verdict *gct_checker_finish(struct gct_checker *checker);
 /** gct_verdict_first_broken() - The rule with the earliest offender, or GCT_RULE_COUNT if none. */
 enum gct_rule gct_verdict_first_broken(const struct gct_verdict *verdict);
 
-/** gct_rule_name() - "layout", "reasons", "order", "period", "ratios", "bounds" or "maxima". */
-const char *gct_rule_name(enum gct_rule rule);
+/** gct_invariant_name() - "layout", "reasons" and so on. */
+const char *gct_invariant_name(enum gct_rule rule);
 
 /**
  * gct_clock_wrap_ticks() - The shortest interval, in timestamp ticks, that can wrap the clock.

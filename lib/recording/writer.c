@@ -145,27 +145,30 @@ void gct_writer_add_correlation(struct gct_writer *writer, struct gct_correlatio
 		   sizeof(correlation));
 }
 
+int gct_write_all(int fd, const char *bytes, size_t size)
+{
+	for (size_t done = 0; done < size;) {
+		const ssize_t written = write(fd, bytes + done, size - done);
+
+		if (written < 0 && errno != EINTR)
+			return -errno;
+		done += MAX(written, 0);
+	}
+	return 0;
+}
+
 bool gct_writer_flush(struct gct_writer *writer, GError **error)
 {
-	const GString *pending = writer->pending;
+	const int status = gct_write_all(writer->fd, writer->pending->str, writer->pending->len);
 
-	for (size_t done = 0; done < pending->len;) {
-		const ssize_t written = write(writer->fd, pending->str + done, pending->len - done);
+	if (status) {
+		const bool whole = writer->owns_file && !ftruncate(writer->fd, writer->flushed);
 
-		if (written >= 0) {
-			done += written;
-		} else if (errno != EINTR) {
-			const int cause = errno;
-			const bool whole = !done || (writer->owns_file &&
-						     !ftruncate(writer->fd, writer->flushed));
-
-			g_set_error(error, GCT_RECORDING_ERROR, 0, "cannot write %s: %s%s",
-				    writer->path, g_strerror(cause),
-				    whole ? "" : "; its last record is cut off");
-			return false;
-		}
+		g_set_error(error, GCT_RECORDING_ERROR, 0, "cannot write %s: %s%s", writer->path,
+			    g_strerror(-status), whole ? "; what was written before is whole" : "");
+		return false;
 	}
-	writer->flushed += (off_t)pending->len;
+	writer->flushed += (off_t)writer->pending->len;
 	g_string_truncate(writer->pending, 0);
 	return true;
 }

@@ -40,3 +40,6 @@ GCT_MUST_CHECK bool gct_writer_flush(struct gct_writer *writer, GError **error);
  */
 GCT_MUST_CHECK bool gct_recording_save(const char *path, const struct gct_recording_info *info,
 				       const struct gct_capture *capture, GError **error);
+
+/** gct_write_all() - write(2), until all is written. Return: 0 or a negative errno. */
+GCT_MUST_CHECK int gct_write_all(int fd, const char *bytes, size_t size);

@@ -1,1 +1,1 @@
-unit_tests += {}
+executable('synthesize', 'synthesize.c', dependencies: libgct)

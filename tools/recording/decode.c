@@ -1,0 +1,306 @@
+/* gct decode: the metrics of a recording, or its reports field by field. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "command.h"
+#include "input.h"
+#include "invariants/checker.h"
+#include "recording/pipeline.h"
+
+/* Reading the file is a quarter of the work and cannot be shared, so more would only wait. */
+#define MOST_THREADS 4u
+
+static const char *const groupings[] = { "total", "context", "report", NULL };
+static const char *const styles[] = { "text", "csv", "json", "trace", NULL };
+
+struct request {
+	const char *path;
+	char *metrics;
+	char *counters;
+	char *explain;
+	gboolean raw;
+	int grouping;
+	int style;
+	struct gct_range range;
+};
+
+static void request_clear(struct request *request)
+{
+	g_free(request->metrics);
+	g_free(request->counters);
+	g_free(request->explain);
+}
+
+static bool parse_index(char *text, uint64_t *index)
+{
+	return g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, UINT64_MAX, index, NULL);
+}
+
+/* "N" is the interval that ends in report N, which is how `gct check` counts. */
+static bool parse_range(const char *text, struct gct_range *range, GError **error)
+{
+	g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+	bool valid = ends[0] && parse_index(ends[0], &range->first);
+
+	if (valid && !ends[1])
+		*range = (struct gct_range){ range->first - !!range->first, range->first };
+	else if (valid && *g_strstrip(ends[1]))
+		valid = parse_index(ends[1], &range->last) && range->first <= range->last;
+	return valid ||
+	       USAGE_ERROR(error, "--reports takes N, FIRST-LAST or FIRST-, not '%s'", text);
+}
+
+static bool parse_request(int argc, char **argv, struct request *request, GError **error)
+{
+	g_autofree char *grouping = NULL;
+	g_autofree char *style = NULL;
+	g_autofree char *range = NULL;
+	const GOptionEntry entries[] = {
+		{ "by", 0, 0, G_OPTION_ARG_STRING, &grouping,
+		  "What a row covers (total; for a trace, report)", "total|context|report" },
+		{ "format", 0, 0, G_OPTION_ARG_STRING, &style, "How to print (text)",
+		  "text|csv|json|trace" },
+		{ "counters", 'c', 0, G_OPTION_ARG_STRING, &request->counters,
+		  "Symbols with commas between, all (the default), or list to show them", "LIST" },
+		{ "reports", 0, 0, G_OPTION_ARG_STRING, &range,
+		  "Only these, counted from 0; N alone is N and the one before", "FIRST-LAST" },
+		{ "raw", 0, 0, G_OPTION_ARG_NONE, &request->raw, "Show reports field by field" },
+		{ "explain", 0, 0, G_OPTION_ARG_STRING, &request->explain,
+		  "Show a counter's formula and its inputs in each row", "COUNTER" },
+		METRICS_OPTION(&request->metrics),
+		{ 0 },
+	};
+
+	request->range = GCT_ALL_REPORTS;
+	request->path = parse_file_options(
+		argc, argv, "Print the metrics of an i915 or Xe recording; - is standard input.",
+		entries, error);
+	if (!request->path || !parse_choice("--format", style, styles, &request->style, error))
+		return false;
+	request->grouping = request->style == GCT_STYLE_TRACE ? GCT_BY_REPORT : GCT_BY_TOTAL;
+	if (!parse_choice("--by", grouping, groupings, &request->grouping, error) ||
+	    (range && !parse_range(range, &request->range, error)))
+		return false;
+
+	if (request->raw + !!request->explain + !!request->counters > 1)
+		return USAGE_ERROR(error, "give only one of --raw, --explain and --counters");
+	if ((request->raw || request->explain) && request->style != GCT_STYLE_TEXT)
+		return USAGE_ERROR(error, "--raw and --explain print text only");
+	if (request->raw && grouping && request->grouping != GCT_BY_REPORT)
+		return USAGE_ERROR(error, "--raw shows single reports, not --by %s", grouping);
+	return true;
+}
+
+static void print_reports(const struct gct_recording_info *info, const struct gct_event *event,
+			  struct gct_range range, GByteArray *previous)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (size_t i = 0; i < event->reports.count; i++) {
+		const uint8_t *report = gct_reports_at(&event->reports, i);
+		const uint64_t index = event->index + i;
+
+		if (index >= range.first && index <= range.last) {
+			g_string_printf(text, "\nReport %" PRIu64 ", at offset %" PRIu64 "\n",
+					index, event->offset + i * event->reports.stride);
+			gct_report_dump(text, info->format, info->facts.platform->gen, report,
+					previous->len ? previous->data : NULL);
+			fputs(text->str, stdout);
+		}
+		g_byte_array_append(g_byte_array_set_size(previous, 0), report, info->format->size);
+	}
+}
+
+static bool print_raw(struct gct_reader *reader, struct gct_range range, GError **error)
+{
+	const struct gct_recording_info *info = gct_reader_info(reader);
+	g_autoptr(GByteArray) previous = g_byte_array_new();
+	struct gct_event event;
+
+	printf("%s (0x%04x), %s, format %s\n", info->facts.platform->title, info->facts.pci_id,
+	       info->set_symbol, info->format->name);
+	do {
+		if (!gct_reader_next(reader, &event, error))
+			return false;
+
+		const bool shown = event.index >= range.first && event.index <= range.last;
+		const bool gap = event.kind == GCT_EVENT_LOSS && event.loss == GCT_LOSS_BUFFER;
+
+		if (event.kind == GCT_EVENT_REPORTS)
+			print_reports(info, &event, range, previous);
+		else if (event.kind == GCT_EVENT_LOSS && shown)
+			printf("\n%s lost, at offset %" PRIu64 "\n", gap ? "Buffer" : "Reports",
+			       event.offset);
+		else if (event.kind == GCT_EVENT_MISFIT && shown)
+			printf("\nReport %" PRIu64 ", at offset %" PRIu64 ", has %zu bytes\n",
+			       event.index, event.offset, event.misfit_size);
+		if (gap || event.kind == GCT_EVENT_MISFIT)
+			g_byte_array_set_size(previous, 0);
+	} while (event.kind != GCT_EVENT_END && event.index <= range.last && !ferror(stdout));
+
+	return event.kind != GCT_EVENT_END || event.index > range.first ||
+	       gct_reader_fail(reader, error, "it has only %" PRIu64 " reports", event.index);
+}
+
+static const struct gct_counter *find_counter(const struct gct_metric_set *set, const char *symbol)
+{
+	const struct gct_counter *counter = gct_metric_set_find(set, symbol);
+
+	for (size_t i = 0; !counter && i < set->counter_count; i++)
+		if (!g_ascii_strcasecmp(set->counters[i].symbol, symbol))
+			counter = &set->counters[i];
+	return counter;
+}
+
+static bool choose_named(GPtrArray *chosen, const struct gct_metric_set *set,
+			 const struct gct_format *format, const char *symbol, GError **error)
+{
+	const struct gct_counter *counter = find_counter(set, symbol);
+
+	if (!counter)
+		return USAGE_ERROR(error, "%s has no counter '%s'; --counters list shows them",
+				   set->symbol, symbol);
+	if (counter->unavailable)
+		return USAGE_ERROR(error, "the recorded GPU has no %s: %s", counter->symbol,
+				   counter->unavailable);
+	if (!gct_format_has_inputs(format, counter))
+		return USAGE_ERROR(error, "%s reads counters that the recorded format %s lacks",
+				   counter->symbol, format->name);
+	if (!g_ptr_array_find(chosen, counter, NULL))
+		g_ptr_array_add(chosen, (void *)counter);
+	return true;
+}
+
+static bool is_word(const char *text, const char *word)
+{
+	g_autofree char *stripped = g_strstrip(g_strdup(text ? text : ""));
+
+	return !g_ascii_strcasecmp(stripped, word);
+}
+
+static bool choose_counters(GPtrArray *chosen, const struct gct_metric_set *set,
+			    const struct gct_format *format, const char *list, GError **error)
+{
+	if (!list || is_word(list, "all") || is_word(list, "list")) {
+		for (size_t i = 0; i < set->counter_count; i++)
+			if (!set->counters[i].unavailable &&
+			    gct_format_has_inputs(format, &set->counters[i]))
+				g_ptr_array_add(chosen, (void *)&set->counters[i]);
+		return chosen->len ||
+		       USAGE_ERROR(error, "no counter of %s can be had from this GPU in format %s",
+				   set->symbol, format->name);
+	}
+
+	g_auto(GStrv) symbols = split_list(list);
+
+	for (char **symbol = symbols; *symbol; symbol++)
+		if (!choose_named(chosen, set, format, *symbol, error))
+			return false;
+	return chosen->len || USAGE_ERROR(error, "the list of counters is empty");
+}
+
+static void print_counters(const struct gct_table_options *options)
+{
+	for (size_t i = 0; i < options->counter_count; i++)
+		printf("%-32s %s (%s)\n", options->counters[i]->symbol, options->counters[i]->name,
+		       options->counters[i]->units);
+}
+
+/* Return: how many rows there were. */
+static uint64_t print_explanations(struct gct_timeline *timeline, const struct gct_table *table)
+{
+	const struct gct_table_options *options = gct_table_options(table);
+	struct gct_accumulator sums = { 0 };
+	struct gct_row row;
+	uint64_t rows = 0;
+
+	for (; !ferror(stdout) && gct_timeline_read(timeline, &row, sums.slots, 1); rows++) {
+		g_autofree char *title = gct_table_row_title(table, &row);
+
+		puts(title);
+		for (size_t i = 0; i < options->counter_count; i++) {
+			g_autofree char *line =
+				gct_counter_explain(options->counters[i], sums.slots);
+
+			printf("  %s\n", line);
+		}
+	}
+	return rows;
+}
+
+static bool print_rows(struct gct_reader *reader, const struct request *request,
+		       const struct gct_table_options *options, GError **error)
+{
+	const enum gct_simd simd = gct_simd_best();
+	const unsigned int threads =
+		options->grouping == GCT_BY_TOTAL ? 1 : MIN(g_get_num_processors(), MOST_THREADS);
+	GCT_AUTO(gct_table) *table = gct_table_new(options);
+	GCT_AUTO(gct_timeline) *timeline =
+		gct_timeline_new(reader, options->grouping, request->range, simd);
+	struct gct_pipeline_result result = { 0 };
+
+	if (request->explain)
+		result.rows = print_explanations(timeline, table);
+	else
+		result = gct_pipeline_run(timeline, table, STDOUT_FILENO, threads, simd);
+
+	if (result.write_error) {
+		g_set_error(error, GCT_RECORDING_ERROR, 0, "cannot write the output: %s",
+			    g_strerror(-result.write_error));
+		return false;
+	}
+	if (result.saturated)
+		gct_reader_warn(reader,
+				"values too large to hold, and shown as the largest: %" PRIu64,
+				result.saturated);
+	if (!gct_timeline_finish(timeline, error))
+		return false;
+	return result.rows ||
+	       gct_reader_fail(reader, error,
+			       "metrics need two reports with no gap between them, and there are "
+			       "none among the %" PRIu64 " read; --raw shows single reports",
+			       gct_timeline_tally(timeline)->reports);
+}
+
+static bool decode(const struct request *request, GError **error)
+{
+	GCT_AUTO(gct_reader) *reader = open_recording(request->path, error);
+
+	if (!reader)
+		return false;
+	if (request->raw)
+		return print_raw(reader, request->range, error);
+
+	const struct gct_recording_info *info = gct_reader_info(reader);
+	GCT_AUTO(gct_metric_set) *set = load_recorded_set(reader, request->metrics, error);
+	g_autoptr(GPtrArray) counters = g_ptr_array_new();
+
+	if (!set ||
+	    !choose_counters(counters, set, info->format,
+			     request->explain ? request->explain : request->counters, error))
+		return false;
+
+	const struct gct_table_options options = {
+		.info = info,
+		.counters = (const struct gct_counter *const *)counters->pdata,
+		.counter_count = counters->len,
+		.grouping = request->grouping,
+		.style = request->style,
+	};
+
+	if (!is_word(request->counters, "list"))
+		return print_rows(reader, request, &options, error);
+	print_counters(&options);
+	return true;
+}
+
+GCT_COMMAND(decode, "Print the metrics of a recording")
+{
+	g_autoptr(GError) error = NULL;
+	struct request request = { 0 };
+	const bool done = parse_request(argc, argv, &request, &error) && decode(&request, &error);
+
+	request_clear(&request);
+	return done ? GCT_EXIT_OK : gct_command_error("%s", error->message);
+}
