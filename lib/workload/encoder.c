@@ -119,7 +119,7 @@ enum file {
 
 #define OLD_MOVE .move_opcode = OPCODE_MOVE, .dword_type = TYPE_DWORD
 #define FROM_GEN7 .render_target_write = TARGET_WRITE_GEN7
-#define GEN7_TO_GEN11 FROM_GEN7, OLD_MOVE, .thread_end_unit = GCT_UNIT_THREAD_SPAWNER
+#define GEN7_TO_GEN11 FROM_GEN7, OLD_MOVE, .thread_end_unit = GCT_TO_THREAD_SPAWNER
 #define FROM_GEN12                                                            \
 	FROM_GEN7, .fields = &fields_gen12, .move_opcode = OPCODE_MOVE_GEN12, \
 		   .dword_type = TYPE_DWORD_GEN12
@@ -169,13 +169,13 @@ const struct gct_isa gct_isa_gen11 = {
 const struct gct_isa gct_isa_gen12 = {
 	FROM_GEN12,
 	.wait_for_moves = WAIT_FOR_PREVIOUS,
-	.thread_end_unit = GCT_UNIT_THREAD_SPAWNER,
+	.thread_end_unit = GCT_TO_THREAD_SPAWNER,
 };
 
 const struct gct_isa gct_isa_gen125 = {
 	FROM_GEN12,
 	.wait_for_moves = WAIT_FOR_PREVIOUS | IN_ALL_PIPES,
-	.thread_end_unit = GCT_UNIT_GATEWAY,
+	.thread_end_unit = GCT_TO_GATEWAY,
 };
 
 /* Sets a field of the latest instruction. No field straddles two dwords. */

@@ -34,17 +34,17 @@ struct gct_kernel {
 };
 
 /* The shared functions that take messages. */
-enum gct_unit {
-	GCT_UNIT_GATEWAY = 3,
-	GCT_UNIT_RENDER_CACHE = 5,
-	GCT_UNIT_URB = 6,
-	GCT_UNIT_THREAD_SPAWNER = 7,
-	GCT_UNIT_DATA_CACHE = 10,
+enum gct_recipient {
+	GCT_TO_GATEWAY = 3,
+	GCT_TO_RENDER_CACHE = 5,
+	GCT_TO_URB = 6,
+	GCT_TO_THREAD_SPAWNER = 7,
+	GCT_TO_DATA_CACHE = 10,
 };
 
 /* Message registers are numbered from 0, whichever register file holds them. */
 struct gct_message {
-	enum gct_unit unit;
+	enum gct_recipient unit;
 	uint32_t function; /* The unit's own part of the descriptor. */
 	unsigned int first;
 	unsigned int length;

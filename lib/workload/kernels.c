@@ -40,7 +40,7 @@ struct gct_kernel gct_pixel_kernel(const struct gct_isa *isa, uint32_t colour)
 		gct_eu_fill(&kernel, m++, colour_channel(colour, channel));
 	}
 	gct_eu_send(&kernel, &(const struct gct_message){
-				     .unit = GCT_UNIT_RENDER_CACHE,
+				     .unit = GCT_TO_RENDER_CACHE,
 				     .function = isa->render_target_write,
 				     .length = m,
 				     .channels = GCT_SIMD_WIDTH,
@@ -59,7 +59,7 @@ struct gct_kernel gct_setup_kernel(const struct gct_isa *isa)
 		gct_eu_fill(&kernel, m, gct_float_bits(0));
 	gct_eu_send(&kernel,
 		    &(const struct gct_message){
-			    .unit = GCT_UNIT_URB,
+			    .unit = GCT_TO_URB,
 			    .function = URB_WRITE_TRANSPOSED | URB_ENTRY_USED | URB_ENTRY_COMPLETE,
 			    .length = 1 + PLANE_COEFFICIENTS,
 			    .channels = GCT_REGISTER_DWORDS,
@@ -85,7 +85,7 @@ struct gct_kernel gct_compute_kernel(const struct gct_isa *isa, uint32_t marker)
 	gct_eu_copy(&kernel, THREAD_END, THREAD_HEADER);
 	gct_eu_wait_for_moves(&kernel);
 	gct_eu_send(&kernel, &(const struct gct_message){
-				     .unit = GCT_UNIT_DATA_CACHE,
+				     .unit = GCT_TO_DATA_CACHE,
 				     .function = WRITE_ONE_OWORD,
 				     .first = HEADER,
 				     .length = 2,

@@ -92,7 +92,8 @@ def test_draw_writes_the_target(draw):
         "Width": WIDTH - 1, "Height": HEIGHT - 1, "Surface Pitch": 4 * WIDTH - 1,
         "Surface Base Address": draw.target})
     assert_fields(draw["3DSTATE_DRAWING_RECTANGLE"], {
-        "Clipped Drawing Rectangle X Max": WIDTH - 1, "Clipped Drawing Rectangle Y Max": HEIGHT - 1})
+        "Clipped Drawing Rectangle X Max": WIDTH - 1,
+        "Clipped Drawing Rectangle Y Max": HEIGHT - 1})
     assert_fields(draw["3DSTATE_DEPTH_BUFFER"],
                   {"Surface Type": "SURFTYPE_NULL", "Surface Format": "D32_FLOAT"})
 
@@ -119,8 +120,8 @@ def test_ironlake_unit_states_fit_the_urb_fences(build):
 
 @pytest.mark.parametrize("platform", DRAWING[1:])
 def test_draw_enables_the_pixel_shader_and_nothing_else(draw):
-    stages = [packet for packet in draw.packets
-              if re.fullmatch("3DSTATE_(.S|TE|STREAMOUT|CLIP|SF|RASTER|SBE|WM.*|PS_.*)", packet.name)]
+    stage = re.compile("3DSTATE_(.S|TE|STREAMOUT|CLIP|SF|RASTER|SBE|WM.*|PS_.*)")
+    stages = [packet for packet in draw.packets if stage.fullmatch(packet.name)]
     expected = {"Statistics Enable", "16 Pixel Dispatch Enable"}
     if draw.verx10 < 80:
         expected.add("Thread Dispatch Enable")

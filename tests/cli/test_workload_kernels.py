@@ -1,0 +1,198 @@
+"""The workloads' kernels, read by IGT's disassembler or with Mesa's table of fields."""
+
+import functools
+import re
+import struct
+import subprocess
+
+import pytest
+
+import genxml
+
+INSTRUCTION_BYTES = 16
+SEND, SEND_IN_ORDER = 0x31, 0x32
+
+# As in tests/unit/workload/dump.c.
+RED, GREEN, BLUE, ALPHA = (struct.unpack("I", struct.pack("f", byte / 255))[0]
+                           for byte in (0x99, 0x66, 0x33, 0xff))
+MARKER = 0x600dc0de
+
+
+def compiler_file(name):
+    return (genxml.mesa_source() / "src/intel/compiler" / name).read_text()
+
+
+def constant(name):
+    return int(re.search(rf"\b{name}\s+=?\s*(\d+)", compiler_file("brw_eu_defines.h"))[1])
+
+
+@functools.cache
+def field_table():
+    """For each field in brw_inst.h, its highest and lowest bit from gen12 on."""
+    text = re.sub(r"/\*.*?\*/", "", compiler_file("brw_inst.h"), flags=re.DOTALL)
+    table = {}
+    for macro, name, rest in re.findall(r"^(F|F8|FF|FI)\((\w+),([-\d,\s]+)\)", text, re.MULTILINE):
+        high, low = map(int, rest.split(",")[-2:])
+        table[name] = (low, low) if macro == "FI" else (high, low)
+    return table
+
+
+@functools.cache
+def descriptor_pieces():
+    body = re.search(r"brw_inst_set_send_desc\(.*?\} else", compiler_file("brw_inst.h"), re.DOTALL)
+    return [tuple(map(int, piece)) for piece in
+            re.findall(r"inst, (\d+), (\d+), GET_BITS\(value, \d+, (\d+)\)", body[0])]
+
+
+class Gen12Instruction:
+    """Reading a field clears it, so what is left at the end lies in no field that was meant."""
+
+    def __init__(self, data):
+        self.left = int.from_bytes(data, "little")
+
+    def take_bits(self, high, low):
+        value = genxml.bits(self.left, low, high)
+        self.left ^= value << low
+        return value
+
+    def take(self, *names):
+        return tuple(self.take_bits(*field_table()[name]) for name in names)
+
+    def move(self):
+        general, dword, stride_1 = 1, 2, 1
+        assert self.take("mask_control", "dst_reg_file", "dst_reg_hw_type", "src0_reg_hw_type",
+                         "dst_hstride") == (1, general, dword, dword, stride_1)
+        target = "g%d+%d" % self.take("dst_da_reg_nr", "dst_da1_subreg_nr")
+        if self.take("src0_is_imm") == (1,):
+            return "mov", target, self.take_bits(127, 96)
+        assert self.take("src0_reg_file") == (general,)
+        return "mov", target, "g%d+%d<%d,%d,%d>" % self.take(
+            "src0_da_reg_nr", "src0_da1_subreg_nr", "src0_vstride", "src0_width", "src0_hstride")
+
+    def send(self, opcode):
+        assert self.take("send_src0_reg_file") == (1,)
+        descriptor = sum(self.take_bits(high, low) << at for high, low, at in descriptor_pieces())
+        return opcode, *self.take("src0_da_reg_nr", "sfid", "mask_control", "eot"), descriptor
+
+    def read(self):
+        opcode, size, scoreboard = self.take("hw_opcode", "exec_size", "swsb")
+        operation = self.move() if opcode == 0x61 else self.send(opcode)
+        assert not self.left
+        return 1 << size, scoreboard, *operation
+
+
+def instructions(workload, offset):
+    code = workload.based("Instruction", offset)
+    end_of_thread = 34 if workload.verx10 >= 120 else 127
+    for start in range(0, len(code), INSTRUCTION_BYTES):
+        instruction = code[start:start + INSTRUCTION_BYTES]
+        yield instruction
+        if instruction[0] in (SEND, SEND_IN_ORDER) and \
+                int.from_bytes(instruction, "little") >> end_of_thread & 1:
+            return
+
+
+def pixel_kernel(build, platform):
+    draw = genxml.workloads(build)[platform, "draw"]
+    return draw, instructions(draw, draw.pixel_stage()["Kernel Start Pointer 0"])
+
+
+def compute_kernel(build, platform):
+    dispatch = genxml.workloads(build)[platform, "dispatch"]
+    return dispatch, instructions(dispatch, dispatch.descriptor()["Kernel Start Pointer"])
+
+
+def disassemble(workload, kernel):
+    """Without the regions of sends, which differ by generation and mean nothing."""
+    source = "".join("{ %#010x, %#010x, %#010x, %#010x },\n" % struct.unpack("4I", instruction)
+                     for instruction in kernel)
+    # Gen11 encodes these instructions as gen9 does.
+    text = subprocess.check_output(
+        ["intel-gen4disasm", "-g", str(min(workload.verx10 // 10, 9)), "/dev/stdin"],
+        input=source, text=True)
+    text = re.sub(r"<\d,\d,\d>UW|\balign1|WE_normal|\b1[QH]\b|[{}]|unsupported.*?\)", "", text)
+    return [" ".join(line.replace("WE_all", "nomask").split()) for line in text.split(";")[:-1]]
+
+
+def fills(file, first, values):
+    return [f"mov(8) {file}{number}<1>UD {value:#010x}UD nomask"
+            for number, value in enumerate(values, first)]
+
+
+def test_ironlake_pixel_kernel(build):
+    assert disassemble(*pixel_kernel(build, "ilk")) == [
+        "mov(8) m1<1>UD g1<8,8,1>UD nomask",
+        *fills("m", 2, [RED, GREEN, BLUE, ALPHA] * 2),
+        "send(16) 0 null g0 write (0, 8, 4, 0) mlen 10 rlen 0 EOT"]
+
+
+def test_ironlake_setup_kernel(build):
+    draw = genxml.workloads(build)["ilk", "draw"]
+    setup = draw.state("SF_STATE", draw["3DSTATE_PIPELINED_POINTERS"]["Pointer to SF State"])
+    assert disassemble(draw, instructions(draw, setup["Kernel Start Pointer"])) == [
+        *fills("m", 1, [0, 0, 0]),
+        "send(8) 0 null g0 urb 0 urb_write transpose used complete mlen 4 rlen 0 nomask EOT"]
+
+
+LAST_TARGET = 1 << 12
+COLOURS = [RED, RED, GREEN, GREEN, BLUE, BLUE, ALPHA, ALPHA]
+
+
+def target_write():
+    return constant("GFX9_DATAPORT_RC_RENDER_TARGET_WRITE") << 14 | LAST_TARGET
+
+
+def block_write():
+    return constant("GFX7_DATAPORT_DC_OWORD_BLOCK_WRITE") << 14
+
+
+@pytest.mark.parametrize("platform", ["snb", "ivb", "hsw", "bdw", "skl", "icl"])
+def test_pixel_kernel(build, platform):
+    draw, kernel = pixel_kernel(build, platform)
+    file, first = ("m", 0) if draw.verx10 < 70 else ("g", 112)
+    message = {6: "render ( RT write, 0, 16, 12, 0)", 7: "render ( RT write, 0, 16, 12)"}.get(
+        draw.verx10 // 10, f"dp/render_cache (0, {target_write():#x})")
+    assert disassemble(draw, kernel) == [
+        *fills(file, first, COLOURS), f"sendc(16) null {file}{first} {message} mlen 8 rlen 0 EOT"]
+
+
+@pytest.mark.parametrize("platform", ["ivb", "hsw", "bdw", "skl", "icl"])
+def test_compute_kernel(build, platform):
+    dispatch, kernel = compute_kernel(build, platform)
+    message = "data (0, 0, 8)" if dispatch.verx10 < 80 else f"dp/data_cache (0, {block_write():#x})"
+    assert disassemble(dispatch, kernel) == [
+        *fills("g", 112, [0, MARKER]),
+        "mov(1) g112.2<1>UD g0.1<0,1,0>UD nomask",
+        "mov(1) g113<1>UD g0.1<0,1,0>UD nomask",
+        "mov(8) g114<1>UD g0<8,8,1>UD nomask",
+        f"send(8) null g112 {message} mlen 2 rlen 0 nomask",
+        "send(8) null g114 thread_spawner mlen 1 rlen 0 nomask EOT"]
+
+
+def length(registers):
+    return registers << 25
+
+
+# A distance of one instruction, which from Gfx12.5 names all pipes.
+@pytest.mark.parametrize("platform, wait, thread_end", [
+    ("tgl", 0x01, "BRW_SFID_THREAD_SPAWNER"),
+    ("mtl", 0x09, "BRW_SFID_MESSAGE_GATEWAY"),
+])
+def test_gen12_kernels(build, platform, wait, thread_end):
+    def read(kernel):
+        return [Gen12Instruction(instruction).read() for instruction in kernel(build, platform)[1]]
+
+    header, token = 1 << 19, 0x40
+    assert read(pixel_kernel) == [
+        *((8, 0, "mov", f"g{number}+0", value) for number, value in enumerate(COLOURS, 112)),
+        (16, wait, SEND_IN_ORDER, 112, constant("GFX6_SFID_DATAPORT_RENDER_CACHE"), 0, 1,
+         length(8) | target_write())]
+    assert read(compute_kernel) == [
+        (8, 0, "mov", "g112+0", 0),
+        (8, 0, "mov", "g113+0", MARKER),
+        (1, 0, "mov", "g112+8", "g0+4<0,0,0>"),
+        (1, 0, "mov", "g113+0", "g0+4<0,0,0>"),
+        (8, wait, "mov", "g114+0", "g0+0<4,3,1>"),
+        (8, token, SEND, 112, constant("GFX7_SFID_DATAPORT_DATA_CACHE"), 1, 0,
+         length(2) | header | block_write()),
+        (8, wait, SEND, 114, constant(thread_end), 1, 1, length(1))]
