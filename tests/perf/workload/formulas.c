@@ -1,0 +1,419 @@
+/* The metric sets' formulas against work, a spin and idleness of known size. */
+#include "raw.h"
+
+#include <math.h>
+
+#include "invariants/checker.h"
+
+#define SPIN_NS (50 * GCT_NS_PER_MS)
+#define IDLE_NS (10 * GCT_NS_PER_MS)
+#define SETTLE_NS (2 * GCT_NS_PER_S)
+#define HZ_PER_MHZ 1e6
+
+/*
+ * Between the GPU's crystal and the CPU's clock, which NTP may slew by 0.05 %. Also covers a tick
+ * at each end of an interval, and frequencies that the kernel rounds to whole MHz.
+ */
+#define CLOCK_SLACK 0.01
+/* For the kernel's own requests, such as its heartbeat. */
+#define BUSY_SLACK_PERCENT 5
+#define IDLE_ATTEMPTS 5
+
+/* What the counters did in an interval, and how long the CPU's clock says that was. */
+struct interval {
+	struct gct_accumulator deltas;
+	uint64_t least_ns, most_ns;
+};
+
+/* A set, and an interval to evaluate it on. */
+struct reading {
+	const struct gct_metric_set *set;
+	const struct gct_accumulator *deltas;
+	const char *of; /* Completes "during ...". */
+};
+
+/* Return: NAN if the set lacks @symbol, so that every comparison with it is false. */
+static double value_of(const struct reading *reading, const char *symbol)
+{
+	const struct gct_counter *counter = gct_metric_set_counter(reading->set, symbol);
+
+	return counter ? gct_counter_value(counter, reading->deltas->slots).real : NAN;
+}
+
+/* Sets differ in what they have, so a counter that is absent is passed over. */
+static void expect_value(struct gct_test *t, const struct reading *reading, const char *symbol,
+			 const char *units, double least, double most)
+{
+	const struct gct_counter *counter = gct_metric_set_counter(reading->set, symbol);
+
+	if (!counter)
+		return;
+
+	g_autofree char *formula = gct_counter_explain(counter, reading->deltas->slots);
+
+	gct_debug(t, "during %s, %s", reading->of, formula);
+	gct_expect(t, g_str_equal(counter->units, units), "%s declares %s in %s, not in %s",
+		   reading->set->symbol, symbol, counter->units, units);
+	gct_expect_range(t, value_of(reading, symbol), least, most, "%s is wrong during %s: %s",
+			 reading->set->symbol, reading->of, formula);
+}
+
+static void expect_count(struct gct_test *t, const struct reading *reading, const char *symbol,
+			 const char *units, uint64_t count)
+{
+	expect_value(t, reading, symbol, units, (double)count, (double)count);
+}
+
+static void expect_samples(struct gct_test *t, const struct reading *reading, uint64_t pixels)
+{
+	const uint64_t as_if_quads = pixels * PIXELS_PER_QUAD;
+
+	if (pixels && value_of(reading, "SamplesWritten") == (double)as_if_quads &&
+	    samples_counted_singly(t, reading->deltas, pixels)) {
+		gct_info(t,
+			 "%s reads four times the samples: this GPU counts them singly, as IGT "
+			 "expects, and the formula takes them for quads",
+			 reading->set->symbol);
+		pixels = as_if_quads;
+	}
+	expect_count(t, reading, "SamplesWritten", "pixels", pixels);
+}
+
+static void expect_work(struct gct_test *t, const struct reading *reading,
+			const struct gct_job *job)
+{
+	static const char *const unused_threads[] = { "VsThreads", "HsThreads", "DsThreads",
+						      "GsThreads" };
+	const uint64_t pixels = gct_job_pixels(job);
+
+	expect_count(t, reading, "RasterizedPixels", "pixels", pixels);
+	expect_samples(t, reading, pixels);
+	expect_count(t, reading, "SamplesKilledInPs", "pixels", 0);
+	expect_count(t, reading, "RasterizedSamples", "pixels", pixels);
+	expect_count(t, reading, "SamplerTexels", "texels", 0);
+	expect_count(t, reading, "ThreadGroups", "events", job->dispatch.groups);
+	expect_value(t, reading, "PsThreads", "threads", (double)fewest_pixel_threads(pixels),
+		     (double)most_pixel_threads(pixels));
+	expect_count(t, reading, "CsThreads", "threads", gct_job_compute_threads(job));
+	for (size_t i = 0; i < G_N_ELEMENTS(unused_threads); i++)
+		expect_count(t, reading, unused_threads[i], "threads", 0);
+}
+
+static void expect_about(struct gct_test *t, const struct reading *reading, const char *symbol,
+			 const char *units, double least, double most)
+{
+	expect_value(t, reading, symbol, units, least * (1 - CLOCK_SLACK),
+		     most * (1 + CLOCK_SLACK));
+}
+
+static void expect_spin(struct gct_test *t, const struct gct_metric_set *set,
+			const struct interval *spin, double least_hz, double most_hz)
+{
+	const struct reading reading = { set, &spin->deltas, "a spin" };
+	const struct gct_job nothing = { 0 };
+	const double seconds = (double)spin->deltas.slots[GCT_SLOT_TIME] /
+			       (double)t->dev->facts.report_timestamp_hz;
+	const double busy_share = 1 - BUSY_SLACK_PERCENT / 100.0;
+
+	expect_work(t, &reading, &nothing);
+	expect_about(t, &reading, "GpuTime", "ns", (double)spin->least_ns, (double)spin->most_ns);
+	expect_about(t, &reading, "GpuTime", "ns", seconds * GCT_NS_PER_S, seconds * GCT_NS_PER_S);
+	expect_about(t, &reading, "AvgGpuCoreFrequency", "hz", least_hz, most_hz);
+	expect_about(t, &reading, "GpuCoreClocks", "cycles", least_hz * seconds, most_hz * seconds);
+	expect_about(t, &reading, "GpuBusyCycles", "cycles", busy_share * least_hz * seconds,
+		     most_hz * seconds);
+	expect_about(t, &reading, "GpuBusy", "percent", busy_share * 100, 100);
+}
+
+/* Power limits can hold a GPU below its lowest setting by stopping its clock part of the time. */
+static void expect_spin_at_any_frequency(struct gct_test *t, const struct gct_metric_set *set,
+					 const struct interval *spin)
+{
+	const struct gct_gpu_facts *facts = &t->dev->facts;
+
+	gct_require(t, facts->max_frequency_hz, "%s does not tell the GPU's frequencies",
+		    t->dev->gpu.driver);
+	expect_spin(t, set, spin, (double)facts->min_frequency_hz / 2,
+		    (double)facts->max_frequency_hz);
+}
+
+static struct interval watch_for(struct gct_test *t, const struct watch *watch, uint64_t ns)
+{
+	uint64_t outer_start = gct_now_ns();
+	size_t start = watch_mark(t, watch);
+	uint64_t inner_start = gct_now_ns();
+
+	gct_test_let_gpu_time_pass(t, ns);
+
+	uint64_t inner_end = gct_now_ns();
+	size_t end = watch_mark(t, watch);
+
+	return (struct interval){ watch_deltas(watch, start, end), inner_end - inner_start,
+				  gct_now_ns() - outer_start };
+}
+
+static struct interval watch_spin(struct gct_test *t, const struct watch *watch,
+				  struct gct_batch *batch)
+{
+	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_HOLD_ENGINE);
+	struct interval spin = watch_for(t, watch, SPIN_NS);
+
+	gct_loop_release(loop);
+	gct_test_wait(t, batch);
+	return spin;
+}
+
+static struct gct_accumulator watch_job(struct gct_test *t, const struct watch *watch,
+					struct gct_batch *batch, const struct gct_job *job)
+{
+	size_t start = watch_mark(t, watch);
+
+	gct_batch_job(batch, job);
+	gct_test_submit_and_wait(t, batch);
+	gct_test_check_job(t, job);
+	return watch_deltas(watch, start, watch_mark(t, watch));
+}
+
+/* The kernel may still be putting the last context away, so it gets a few intervals to finish. */
+static void expect_idle(struct gct_test *t, const struct gct_metric_set *set,
+			const struct watch *watch)
+{
+	const struct gct_job nothing = { 0 };
+	struct interval idle;
+	const struct reading reading = { set, &idle.deltas, "idleness" };
+	unsigned int attempts = 0;
+
+	do
+		idle = watch_for(t, watch, IDLE_NS << attempts);
+	while (value_of(&reading, "GpuBusy") > BUSY_SLACK_PERCENT && ++attempts < IDLE_ATTEMPTS);
+
+	expect_work(t, &reading, &nothing);
+	expect_about(t, &reading, "GpuTime", "ns", (double)idle.least_ns, (double)idle.most_ns);
+	expect_value(t, &reading, "GpuBusy", "percent", 0, BUSY_SLACK_PERCENT);
+}
+
+/* Return: how the first counter passed its declared maximum, or NULL. g_free() it. */
+static char *excess(struct gct_test *t, const struct gct_metric_set *set, const struct watch *watch)
+{
+	GCT_AUTO(gct_checker) *checker = gct_checker_new(&(const struct gct_expectations){
+		.facts = &t->dev->facts,
+		.format = set->format,
+		.set = set,
+	});
+
+	gct_checker_add_capture(checker, watch->capture);
+	return g_strdup(gct_checker_finish(checker)->rules[GCT_RULE_MAXIMA].message);
+}
+
+static void check_set_in_stream(struct gct_test *t, const struct gct_metric_set *set)
+{
+	struct gct_batch *batch = gct_test_batch(t, GCT_ENGINE_RENDER);
+	struct gct_job job = gct_test_largest_job(t);
+	struct watch watch = watch_start(t, set, NULL);
+	struct gct_accumulator work = watch_job(t, &watch, batch, &job);
+	struct interval spin = watch_spin(t, &watch, batch);
+
+	expect_work(t, &(const struct reading){ set, &work, "known work" }, &job);
+	expect_spin_at_any_frequency(t, set, &spin);
+	expect_idle(t, set, &watch);
+
+	g_autofree char *message = excess(t, set, &watch);
+
+	gct_expect(t, !message, "%s: %s", set->symbol, message);
+}
+
+static struct interval snapshot_spin(struct gct_test *t, struct gct_batch *batch,
+				     const struct gct_format *format)
+{
+	struct snapshots snapshots = snapshots_new(t, format);
+
+	snapshots_take(batch, &snapshots, BEFORE);
+
+	struct gct_loop *loop = gct_test_loop(t, batch, GCT_LOOP_HOLD_ENGINE);
+	uint64_t outer_start = gct_now_ns();
+
+	snapshots_take(batch, &snapshots, AFTER);
+	gct_test_submit(t, batch);
+	gct_test_wait_for_loop(t, loop);
+
+	uint64_t inner_start = gct_now_ns();
+
+	gct_test_let_gpu_time_pass(t, SPIN_NS);
+
+	uint64_t inner_end = gct_now_ns();
+
+	gct_loop_release(loop);
+	gct_test_wait(t, batch);
+	return (struct interval){ snapshots_deltas(t, &snapshots), inner_end - inner_start,
+				  gct_now_ns() - outer_start };
+}
+
+/* Idleness cannot be measured this way: the counts are lost between batches. */
+static void check_set_in_snapshots(struct gct_test *t, const struct gct_metric_set *set)
+{
+	struct gct_batch *batch = gct_test_batch(t, GCT_ENGINE_RENDER);
+	const struct gct_format *format = gct_test_enable_counters(t, batch->context);
+	struct gct_job job = gct_test_largest_job(t);
+	struct gct_accumulator work = count_job(t, batch, format, &job);
+
+	expect_work(t, &(const struct reading){ set, &work, "known work" }, &job);
+	if (t->gen->report_time_known) {
+		struct interval spin = snapshot_spin(t, batch, format);
+
+		expect_spin_at_any_frequency(t, set, &spin);
+	}
+}
+
+GCT_TEST(own_formulas,
+	 .describe = "The project's sets give the known pixels, threads, time, frequency and busy "
+		     "share in their declared units, and stay within their maxima.",
+	 .needs = GCT_NEEDS(&gct_need_render_engine, &gct_need_sole_client))
+{
+	static const char *const symbols[] = { GCT_SET_BASIC, GCT_SET_RATIOS, GCT_SET_RATIOS_ALT };
+
+	if (t->gen->counter_switch != GCT_COUNTERS_BY_STREAM) {
+		gct_dynamic (t, GCT_SET_BASIC)
+			check_set_in_snapshots(t, gct_test_own_set(t, GCT_SET_BASIC));
+		return;
+	}
+	gct_meet(t, &gct_need_stream_access);
+	for (size_t i = 0; i < G_N_ELEMENTS(symbols); i++)
+		gct_dynamic (t, "%s", symbols[i])
+			check_set_in_stream(t, gct_test_own_set(t, symbols[i]));
+}
+
+static bool is_basic(const char *symbol)
+{
+	return g_str_equal(symbol, "RenderBasic") || g_str_equal(symbol, "ComputeBasic");
+}
+
+static const struct gct_metric_set *load_set(struct gct_test *t, const struct gct_catalog *catalog,
+					     size_t index)
+{
+	g_autoptr(GError) error = NULL;
+	struct gct_metric_set *set = gct_catalog_load_index(catalog, &t->dev->facts, index, &error);
+
+	if (!set)
+		gct_broken(t, "%s", error->message);
+	gct_defer(t, (GDestroyNotify)gct_metric_set_free, set);
+	gct_require(t, set->format == gct_format_default(t->gen, GCT_UNIT_GLOBAL),
+		    "%s is for a unit that does not see the render engine; the stream tests run it",
+		    set->symbol);
+	return set;
+}
+
+static void for_vendor_sets(struct gct_test *t, bool basic,
+			    void (*check)(struct gct_test *t, const struct gct_metric_set *set))
+{
+	const struct gct_catalog *catalog = gct_test_catalog(t);
+	bool found = false;
+
+	for (size_t i = 0; i < gct_catalog_size(catalog); i++) {
+		const struct gct_set_summary summary = gct_catalog_summary(catalog, i);
+
+		if (summary.built_in || is_basic(summary.symbol) != basic ||
+		    !gct_catalog_applies(catalog, i, t->dev->facts.platform))
+			continue;
+		found = true;
+		gct_dynamic (t, "%s", summary.symbol)
+			check(t, load_set(t, catalog, i));
+	}
+	gct_require(t, found,
+		    "no such vendor set for %s is at hand; name Intel's metric XML "
+		    "in " GCT_METRICS_VARIABLE ", which scripts/fetch-metrics provides",
+		    t->dev->facts.platform->title);
+}
+
+GCT_TEST(vendor_basic_formulas,
+	 .describe =
+		 "Intel's RenderBasic and ComputeBasic give the known pixels, threads, time, "
+		 "frequency and busy share in their declared units, and stay within their maxima.",
+	 .needs = GCT_NEEDS(&gct_need_stream_access, &gct_need_render_engine,
+			    &gct_need_sole_client))
+{
+	for_vendor_sets(t, true, check_set_in_stream);
+}
+
+static void evaluate_set(struct gct_test *t, const struct gct_metric_set *set)
+{
+	struct gct_batch *batch = gct_test_batch(t, GCT_ENGINE_RENDER);
+	struct gct_job job = gct_test_largest_job(t);
+	struct watch watch = watch_start(t, set, NULL);
+	struct gct_accumulator deltas = watch_job(t, &watch, batch, &job);
+	g_autofree char *message = excess(t, set, &watch);
+
+	gct_expect_cmp(t, deltas.slots[GCT_SLOT_TIME], >, 0, "no time passed in %s's reports",
+		       set->symbol);
+	if (message)
+		gct_info(t, "out of range: %s", message);
+	for (size_t i = 0; i < set->counter_count; i++) {
+		if (set->counters[i].unavailable)
+			continue;
+
+		g_autofree char *formula = gct_counter_explain(&set->counters[i], deltas.slots);
+
+		gct_debug(t, "%s", formula);
+	}
+}
+
+GCT_TEST(vendor_other_formulas,
+	 .describe = "Every other set of Intel's can be programmed, streamed around known work and "
+		     "evaluated. A counter past its maximum is printed, and is no failure.",
+	 .needs = GCT_NEEDS(&gct_need_stream_access, &gct_need_render_engine,
+			    &gct_need_sole_client),
+	 .tags = GCT_SLOW, .timeout_s = 600)
+{
+	for_vendor_sets(t, false, evaluate_set);
+}
+
+static uint64_t read_mhz(struct gct_test *t, const char *file)
+{
+	g_autofree char *path = g_build_filename(t->dev->gpu.sysfs, file, NULL);
+	uint64_t mhz;
+
+	gct_must(t, gct_read_number(path, &mhz), "read %s", path);
+	return mhz;
+}
+
+/* In this order, no limit ever passes another. */
+static void pin_lowest_frequency(struct gct_test *t)
+{
+	static const char *const limits[] = { "gt_min_freq_mhz", "gt_max_freq_mhz",
+					      "gt_boost_freq_mhz" };
+	const uint64_t mhz = read_mhz(t, "gt_RPn_freq_mhz");
+
+	for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+		g_autofree char *path = g_build_filename(t->dev->gpu.sysfs, limits[i], NULL);
+
+		gct_test_set_number(t, path, mhz);
+	}
+}
+
+GCT_TEST(pinned_frequency,
+	 .describe =
+		 "With the GPU's clock pinned, the frequency formula gives what the kernel reads "
+		 "from the power unit.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &gct_need_root, &gct_need_stream_access,
+			    &gct_need_sole_client))
+{
+	const struct gct_metric_set *set = gct_test_own_set(t, GCT_SET_BASIC);
+	struct gct_batch *batch = gct_test_batch(t, GCT_ENGINE_RENDER);
+	struct watch watch = watch_start(t, set, NULL);
+
+	pin_lowest_frequency(t);
+
+	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_HOLD_ENGINE);
+	uint64_t mhz = read_mhz(t, "gt_RPn_freq_mhz");
+
+	/* The power unit has the last word; it may stay at a frequency that it finds efficient. */
+	gct_require(t, gct_wait_for(read_mhz(t, "gt_act_freq_mhz") == mhz, SETTLE_NS),
+		    "the power unit keeps the GPU off the %" PRIu64
+		    " MHz that were asked for; check the firmware's power settings",
+		    mhz);
+
+	struct interval spin = watch_for(t, &watch, SPIN_NS);
+
+	gct_loop_release(loop);
+	gct_test_wait(t, batch);
+	expect_spin(t, set, &spin, (double)mhz * HZ_PER_MHZ, (double)mhz * HZ_PER_MHZ);
+}

@@ -1,0 +1,34 @@
+/* That the workloads do their work. If one of these fails, the counts that follow mean nothing. */
+#include "gct_test.h"
+
+#include "fixture/workload.h"
+
+GCT_BINARY("Counters and formulas against work whose counts are known beforehand.")
+
+static void run_job(struct gct_test *t, unsigned int parts)
+{
+	struct gct_batch *batch = gct_test_batch(t, GCT_ENGINE_RENDER);
+	struct gct_job job = gct_test_job(t, parts);
+
+	gct_batch_job(batch, &job);
+	gct_test_submit_and_wait(t, batch);
+	gct_test_check_job(t, &job);
+}
+
+GCT_TEST(draw_output, .describe = "The draw colours its rectangle, and no other pixel.",
+	 .needs = GCT_NEEDS(&gct_need_draws))
+{
+	run_job(t, GCT_JOB_DRAW);
+}
+
+GCT_TEST(dispatch_output, .describe = "Each group of the dispatch writes its record, and no more.",
+	 .needs = GCT_NEEDS(&gct_need_dispatches))
+{
+	run_job(t, GCT_JOB_DISPATCH);
+}
+
+GCT_TEST(copy_output, .describe = "The blitter copies every pixel of an image, and no more.",
+	 .needs = GCT_NEEDS(&gct_need_intel))
+{
+	gct_test_run_copy(t);
+}
