@@ -4,6 +4,8 @@
 #define MAX_UNITS 8
 #define FILL_ATTEMPTS 3
 #define ENABLE_ROUNDS 3
+#define LAP_QUARTERS 5
+#define LONG_LAP_QUARTERS 32
 
 /* Fills 16 MiB in a third of a second or less, as IGT does. */
 #define FILL_PERIOD_NS (6 * GCT_NS_PER_US)
@@ -84,8 +86,14 @@ GCT_TEST(buffer_lap,
 
 		struct sampling sampling = sampling_start(t, &config);
 		const size_t slots = buffer_slots(&sampling);
+		const unsigned int quarters = t->long_mode ? LONG_LAP_QUARTERS : LAP_QUARTERS;
+		struct gct_context *context = gct_test_context(t, engine);
 
-		sampling_collect(t, &sampling, t->long_mode ? 8 * slots : slots + slots / 4);
+		/* Switch reports come at any time, which the driver's view of the tail must survive. */
+		for (unsigned int quarter = 1; quarter <= quarters; quarter++) {
+			expect_batch_runs(t, context, "beside a stream");
+			sampling_collect(t, &sampling, slots / 4 * quarter);
+		}
 		sampling_disable(t, &sampling);
 		expect_sound(t, &sampling);
 		expect_fresh(t, &sampling);

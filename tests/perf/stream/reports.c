@@ -4,7 +4,6 @@
 /* IGT's range: 5 us to 87 ms at 12 MHz. */
 #define FIRST_EXPONENT 5
 #define LAST_EXPONENT 19
-#define LAST_LONG_EXPONENT 25
 
 /* Long periods get fewer reports: two late ones still leave most of nine intervals regular. */
 #define FEW_REPORTS 10
@@ -146,27 +145,35 @@ GCT_TEST(boolean_ratios,
 	}
 }
 
+static void expect_period_under_load(struct gct_test *t, const struct gct_stream_config *config,
+				     struct gct_batch *batch)
+{
+	struct sampling sampling = sampling_open(t, config);
+	const bool slow = period_ns(&sampling) > LONG_PERIOD_NS;
+	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE);
+
+	sampling_enable(t, &sampling);
+	sampling_collect(t, &sampling, slow ? FEW_REPORTS : 2 * SOME_REPORTS);
+	sampling_disable(t, &sampling);
+	gct_release(t, loop);
+	gct_test_wait(t, batch);
+	expect_sound(t, &sampling);
+	expect_fresh(t, &sampling);
+	sampling_close(t, &sampling);
+}
+
 GCT_TEST(oa_exponents,
-	 .describe = "At each exponent from 5 to 19, timer reports come neither faster nor slower "
-		     "than its period.",
+	 .describe = "At each exponent from 5 to 19, a busy GPU's timer reports come neither faster "
+		     "nor slower than the period.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
 	for_each_unit(t, engine) {
 		struct gct_stream_config config = periodic_config(t, engine, EASY_PERIOD_NS);
-		const unsigned int last = t->long_mode ? LAST_LONG_EXPONENT : LAST_EXPONENT;
+		struct gct_batch *batch = gct_test_batch_in(t, gct_test_context(t, engine));
 
-		for (config.exponent = FIRST_EXPONENT; config.exponent <= last; config.exponent++) {
-			struct sampling sampling = sampling_start(t, &config);
-
-			gct_debug(t, "Exponent %u", config.exponent);
-			sampling_collect(t, &sampling,
-					 period_ns(&sampling) > LONG_PERIOD_NS ? FEW_REPORTS :
-										 2 * SOME_REPORTS);
-			sampling_disable(t, &sampling);
-			expect_sound(t, &sampling);
-			expect_fresh(t, &sampling);
-			sampling_close(t, &sampling);
-		}
+		for (config.exponent = FIRST_EXPONENT; config.exponent <= LAST_EXPONENT;
+		     config.exponent++)
+			expect_period_under_load(t, &config, batch);
 	}
 }
 

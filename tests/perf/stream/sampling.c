@@ -252,7 +252,7 @@ static void expect_rules(struct gct_test *t, const struct gct_capture *capture,
 					gct_capture_report(capture, index),
 					index ? gct_capture_report(capture, index - 1) : NULL);
 		gct_assert_cmp(t, result->broken, ==, 0, "%s: report %zu of %zu: %s\n%s",
-			       gct_rule_name(rule), index, capture->count, result->message,
+			       gct_invariant_name(rule), index, capture->count, result->message,
 			       dump->str);
 	}
 }
