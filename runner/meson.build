@@ -1,1 +1,43 @@
-librunner = declare_dependency()
+runner_include = include_directories('..')
+runner_deps = [libgct, libxml2, dependency('yajl', include_type: 'system')]
+
+runner_sources = files(
+  'compare.c',
+  'create.c',
+  'dmesg.c',
+  'execute.c',
+  'expect.c',
+  'folder.c',
+  'inventory.c',
+  'job.c',
+  'journal.c',
+  'log.c',
+  'machine.c',
+  'matrix.c',
+  'outcome.c',
+  'packets.c',
+  'plan.c',
+  'process.c',
+  'progress.c',
+  'protocol.c',
+  'recorder.c',
+  'report.c',
+  'report_json.c',
+  'report_junit.c',
+  'report_ktap.c',
+  'report_lava.c',
+  'report_table.c',
+  'scan.c',
+  'settings.c',
+  'store.c',
+  'text.c',
+  'watch.c')
+
+librunner = declare_dependency(
+  link_with: static_library('runner', runner_sources,
+    include_directories: runner_include,
+    dependencies: runner_deps),
+  include_directories: runner_include,
+  compile_args: '-DGCT_INSTALLED_TESTS="@0@"'.format(
+    get_option('prefix') / get_option('libexecdir') / 'gct'),
+  dependencies: runner_deps)

@@ -1,1 +1,1 @@
-tool_sources += files()
+tool_sources += files('options.c', 'results.c', 'run.c')

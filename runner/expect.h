@@ -1,0 +1,46 @@
+/* Which results are known and accepted: our own table, and the kernel's drm/ci files. */
+#pragma once
+
+#include "runner/protocol.h"
+
+struct gct_expectations;
+
+struct gct_expectations *gct_expectations_new(void);
+void gct_expectations_free(struct gct_expectations *expectations);
+GCT_DEFINE_AUTO(gct_expectations, gct_expectations_free)
+
+/** gct_expectations_add_table() - Read a table of rows "result | tests | GPUs | kernels | why". */
+bool gct_expectations_add_table(struct gct_expectations *expectations, const char *path,
+				GError **error);
+
+/**
+ * gct_expectations_add_xfails() - Read drm/ci's files.
+ * @path: One file, or what comes before "-fails.txt", "-flakes.txt" and "-skips.txt".
+ */
+bool gct_expectations_add_xfails(struct gct_expectations *expectations, const char *path,
+				 GError **error);
+
+/** gct_expectations_save() - Copy all that was read to a results folder. */
+bool gct_expectations_save(const struct gct_expectations *expectations, const char *folder,
+			   GError **error);
+
+/** gct_expectations_load() - What gct_expectations_save() left in @folder, if anything. */
+struct gct_expectations *gct_expectations_load(const char *folder, GError **error);
+
+/** gct_expectations_exclude() - Whether a drm/ci skips file says not to run @key. */
+bool gct_expectations_exclude(const struct gct_expectations *expectations, const char *key);
+
+struct gct_verdict {
+	bool unexpected;
+	const char *reason; /* Of the row that decided, or NULL. Lives as long as the table. */
+};
+
+struct gct_case {
+	const char *key;
+	enum gct_result result;
+	const char *gpu; /* These two may be NULL. */
+	const char *kernel;
+};
+
+struct gct_verdict gct_expectations_judge(const struct gct_expectations *expectations,
+					  const struct gct_case *test);

@@ -1,0 +1,62 @@
+/* IGT's contract between a test binary and its runner: results, exit statuses and marker lines. */
+#pragma once
+
+#include "base/base.h"
+
+/* From the least to the most telling: of two results for one name, the later one is kept. */
+enum gct_result {
+	GCT_NOTRUN,
+	GCT_PASS,
+	GCT_SKIP,
+	GCT_WARN,
+	GCT_DMESG_WARN,
+	GCT_FAIL,
+	GCT_DMESG_FAIL,
+	GCT_TIMEOUT,
+	GCT_CRASH,
+	GCT_INCOMPLETE,
+	GCT_ABORT,
+	GCT_RESULT_COUNT
+};
+
+const char *gct_result_name(enum gct_result result);
+bool gct_result_parse(const char *name, enum gct_result *result);
+
+enum {
+	GCT_IGT_NOTRUN = -1, /* Death by SIGHUP. */
+	GCT_IGT_SUCCESS = 0,
+	GCT_IGT_SKIP = 77,
+	GCT_IGT_INVALID = 79,
+	GCT_IGT_ABORT = 112,
+};
+
+/** gct_result_of_status() - The result of a process that printed none. */
+enum gct_result gct_result_of_status(int status);
+
+#define GCT_NAME_LIMIT 255
+/* No marker is longer than this; readers keep no more of a line. */
+#define GCT_LINE_LIMIT 8192
+
+/** gct_name_is_valid() - Whether @name can be part of a key and a word of the job list. */
+bool gct_name_is_valid(const char *name);
+
+/** gct_key() - "igt@binary@subtest@dynamic", up to the first NULL, in lower case. Free it. */
+char *gct_key(const char *binary, const char *subtest, const char *dynamic);
+
+/** gct_key_short() - @key without its "igt@". */
+const char *gct_key_short(const char *key);
+
+struct gct_marker {
+	bool dynamic;
+	bool is_result; /* Otherwise a start. */
+	enum gct_result result;
+	double seconds;
+	char name[GCT_NAME_LIMIT + 1];
+};
+
+#define GCT_VERSION_MARKER "IGT-Version: "
+/* Starts the lines that the runner adds to a test's output. */
+#define GCT_RUNNER_NOTE "gct run: "
+
+/** gct_marker_parse() - Whether @line, which has no line end, starts or ends a subtest. */
+bool gct_marker_parse(const char *line, struct gct_marker *marker);

@@ -1,0 +1,34 @@
+/* The command lines of `gct list`, `run`, `resume`, `results` and `compare`. */
+#pragma once
+
+#include "runner/plan.h"
+
+enum run_command {
+	FOR_LIST = 1,
+	FOR_RUN = 2,
+	FOR_RESUME = 4,
+	FOR_RESULTS = 8,
+	FOR_COMPARE = 16,
+};
+
+struct run_options {
+	struct gct_settings *settings;
+	struct gct_selection *selection;
+	struct gct_expectations *expectations;
+	bool has_expectations; /* Some were named, or --no-expect was. */
+	bool has_table; /* Likewise, of our own kind. */
+	bool list_only;
+	bool merge;
+	const char *format;
+	const char *output;
+	char **operands;
+	int operand_count;
+	bool helped; /* --help was answered, and there is no more to do. */
+};
+
+/** run_options_dispatch() - Parse @argv and, unless that settles it, call @act for the status. */
+int run_options_dispatch(enum run_command command, const char *usage, int argc, char **argv,
+			 int (*act)(struct run_options *options));
+
+/** run_options_error() - Print @error as the command's last words. Return: GCT_EXIT_USAGE. */
+int run_options_error(const GError *error);

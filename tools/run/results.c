@@ -1,0 +1,162 @@
+/* `gct results` and `gct compare`. */
+#include <string.h>
+
+#include "command.h"
+#include "run/options.h"
+#include "runner/report.h"
+#include "runner/text.h"
+
+static const struct format {
+	const char *name;
+	const char *extension;
+	gct_report_fn *report;
+	bool names_surprises;
+} formats[] = {
+	{ "json", ".json", gct_report_json },
+	{ "table", ".txt", gct_report_table, true },
+	{ "summary", NULL, gct_report_summary, true },
+	{ "ktap", ".tap", gct_report_ktap },
+	{ "junit", ".xml", gct_report_junit },
+	{ "lava", NULL, gct_report_lava },
+};
+
+static const struct format *find_format(const struct run_options *options, GError **error)
+{
+	for (const struct format *format = formats; format < formats + G_N_ELEMENTS(formats); format++)
+		if (options->format ? !g_ascii_strcasecmp(options->format, format->name) :
+				      format->extension &&
+					      g_str_has_suffix(options->output, format->extension))
+			return format;
+	gct_refuse(error, "--format is one of table, json, ktap, junit, html, lava and summary");
+	return NULL;
+}
+
+static struct gct_folder *read_folder(const struct run_options *options, const char *operand,
+				      GError **error)
+{
+	g_autofree char *path = g_str_has_suffix(operand, "/results.json") ?
+					g_path_get_dirname(operand) :
+					g_strdup(operand);
+	GCT_AUTO(gct_folder) *folder = gct_folder_open(path, error);
+
+	if (!folder)
+		return NULL;
+	if (options->has_expectations)
+		folder->expectations = options->expectations;
+	if (options->settings->gpu) {
+		g_free(folder->settings->gpu);
+		folder->settings->gpu = g_strdup(options->settings->gpu);
+	}
+	return gct_folder_finish(folder, 0, error) ? g_steal_pointer(&folder) : NULL;
+}
+
+static GPtrArray *read_folders(const struct run_options *options, GError **error)
+{
+	g_autoptr(GPtrArray) folders =
+		g_ptr_array_new_with_free_func((GDestroyNotify)gct_folder_free);
+
+	for (int i = 0; i < options->operand_count; i++) {
+		struct gct_folder *folder = read_folder(options, options->operands[i], error);
+
+		if (!folder)
+			return NULL;
+		g_ptr_array_add(folders, folder);
+	}
+	return g_steal_pointer(&folders);
+}
+
+static struct gct_matrix *matrix_of_one(struct gct_folder *folder)
+{
+	g_autoptr(GPtrArray) folders = g_ptr_array_new();
+
+	g_ptr_array_add(folders, folder);
+	return gct_matrix_new(folders, true);
+}
+
+/* As igt_results does. */
+static bool refresh_each_json(const GPtrArray *folders, GError **error)
+{
+	for (unsigned int i = 0; i < folders->len; i++) {
+		struct gct_folder *folder = folders->pdata[i];
+		GCT_AUTO(gct_matrix) *matrix = matrix_of_one(folder);
+		g_autofree char *path = g_build_filename(folder->path, "results.json", NULL);
+
+		if (!gct_report_save(gct_report_json, matrix, path, error))
+			return false;
+	}
+	return true;
+}
+
+static bool write_report(const struct run_options *options, const struct format *format,
+			 const GPtrArray *folders, const struct gct_matrix *matrix, GError **error)
+{
+	GCT_AUTO(gct_matrix) *merged = format->report == gct_report_json && matrix->columns->len > 1 ?
+					       gct_matrix_new(folders, true) :
+					       NULL;
+
+	if (options->output && !g_str_equal(options->output, "-"))
+		return gct_report_save(format->report, merged ?: matrix, options->output, error);
+	format->report(stdout, merged ?: matrix);
+	return true;
+}
+
+static int results(struct run_options *options)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (!options->operand_count)
+		return gct_command_error("give one or more results folders");
+
+	const struct format *format =
+		options->format || options->output ? find_format(options, &error) : NULL;
+	g_autoptr(GPtrArray) folders = error ? NULL : read_folders(options, &error);
+
+	if (!folders)
+		return run_options_error(error);
+
+	GCT_AUTO(gct_matrix) *matrix = gct_matrix_new(folders, options->merge);
+	bool findings = matrix->unexpected || matrix->gaps->len;
+	bool to_stdout = format && (!options->output || g_str_equal(options->output, "-"));
+
+	if (format ? !write_report(options, format, folders, matrix, &error) :
+		     !refresh_each_json(folders, &error))
+		return run_options_error(error);
+	if (!to_stdout)
+		gct_report_summary(stdout, matrix);
+	else if (findings && !format->names_surprises)
+		gct_report_summary(stderr, matrix);
+	return findings && !options->settings->exit_zero ? GCT_EXIT_FINDINGS : GCT_EXIT_OK;
+}
+
+static int compare(struct run_options *options)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (options->operand_count != 2)
+		return gct_command_error("give two results folders: gct compare BEFORE AFTER");
+
+	g_autoptr(GPtrArray) folders = read_folders(options, &error);
+
+	if (!folders)
+		return run_options_error(error);
+
+	GCT_AUTO(gct_matrix) *before = matrix_of_one(folders->pdata[0]);
+	GCT_AUTO(gct_matrix) *after = matrix_of_one(folders->pdata[1]);
+
+	return gct_report_changes(stdout, before->columns->pdata[0], after->columns->pdata[0]) ?
+		       GCT_EXIT_FINDINGS :
+		       GCT_EXIT_OK;
+}
+
+GCT_COMMAND(results, "Report on results folders: table, JSON, KTAP, JUnit, HTML")
+{
+	return run_options_dispatch(FOR_RESULTS,
+				    "[OPTION...] DIR...\n\nWith neither --format nor --output, "
+				    "writes each DIR/results.json anew.",
+				    argc, argv, results);
+}
+
+GCT_COMMAND(compare, "List the regressions, fixes and new skips between two runs")
+{
+	return run_options_dispatch(FOR_COMPARE, "BEFORE AFTER", argc, argv, compare);
+}
