@@ -71,8 +71,8 @@ static void note(struct listing *listing, const char *key, const struct gct_outc
 
 	if (!listing->counts[change]++)
 		listing->lines[change] = g_string_new(NULL);
-	g_string_append_printf(listing->lines[change], "  %s: %s -> %s%s%s\n", key, word_for(before),
-			       word_for(after), *summary ? ": " : "", summary);
+	g_string_append_printf(listing->lines[change], "  %s: %s -> %s%s%s\n", key,
+			       word_for(before), word_for(after), *summary ? ": " : "", summary);
 }
 
 unsigned int gct_report_changes(FILE *out, const struct gct_column *before,

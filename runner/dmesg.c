@@ -83,7 +83,8 @@ static char *unescape(const char *text)
 	while (*text) {
 		bool escape = text[0] == '\\' && text[1] == 'x' && g_ascii_isxdigit(text[2]) &&
 			      g_ascii_isxdigit(text[3]);
-		char c = escape ? g_ascii_xdigit_value(text[2]) << 4 | g_ascii_xdigit_value(text[3]) :
+		char c = escape ? g_ascii_xdigit_value(text[2]) << 4 |
+					  g_ascii_xdigit_value(text[3]) :
 				  0;
 		bool decode = g_ascii_isprint(c) || g_ascii_isspace(c);
 

@@ -187,7 +187,8 @@ static bool may_go_on(struct run *run)
 				       sigabbrev_np(run->watcher.stop_signal));
 	} else if (allowed > 0 && run->seconds_spent >= allowed) {
 		run->end = GCT_RUN_OUT_OF_TIME;
-		g_string_append(run->notes, "the overall timeout has passed; `gct resume` goes on\n");
+		g_string_append(run->notes,
+				"the overall timeout has passed; `gct resume` goes on\n");
 	}
 	return !run->end;
 }

@@ -160,8 +160,8 @@ static bool parse_results(const char *text, unsigned int *results, GError **erro
 		else if (gct_result_parse(*word, &result))
 			*results |= ONLY(result);
 		else
-			return gct_refuse(error, "'%s' is not a result, such as skip, fail or flake",
-					  *word);
+			return gct_refuse(
+				error, "'%s' is not a result, such as skip, fail or flake", *word);
 	return *results || gct_refuse(error, "the row has no result");
 }
 
@@ -354,7 +354,8 @@ static void weigh_xfails(const struct gct_expectations *expectations, const char
 
 	weigh(weighing, GPOINTER_TO_UINT(g_hash_table_lookup(fails, name)), true, listed);
 	if (parent)
-		weigh(weighing, GPOINTER_TO_UINT(g_hash_table_lookup(fails, parent)), false, listed);
+		weigh(weighing, GPOINTER_TO_UINT(g_hash_table_lookup(fails, parent)), false,
+		      listed);
 	if (gct_regex_any(expectations->flakes, name))
 		weigh(weighing, FLAKY, false, "in the list of flakes");
 	if (gct_regex_any(expectations->skips, name))

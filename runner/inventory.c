@@ -67,10 +67,9 @@ struct gct_inventory *gct_inventory_open(const struct gct_settings *settings, co
 	g_autofree char *path = g_build_filename(settings->test_root, "test-list.txt", NULL);
 	GCT_AUTO(gct_inventory) *inventory = g_new(struct gct_inventory, 1);
 
-	*inventory = (struct gct_inventory){
-		settings, without, g_ptr_array_new(),
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, binary_free)
-	};
+	*inventory = (struct gct_inventory){ settings, without, g_ptr_array_new(),
+					     g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+								   binary_free) };
 	if (!gct_list_file_each(path, add_binaries, inventory, error))
 		return NULL;
 	if (!inventory->names->len) {
@@ -107,7 +106,8 @@ static bool read_output(const struct gct_process *process, GString *out, GString
 			return false;
 		poll(pipes, G_N_ELEMENTS(pipes), (deadline - now) / GCT_NS_PER_MS + 1);
 		for (size_t i = 0; i < G_N_ELEMENTS(pipes); i++) {
-			ssize_t got = pipes[i].revents ? read(pipes[i].fd, block, sizeof(block)) : -1;
+			ssize_t got =
+				pipes[i].revents ? read(pipes[i].fd, block, sizeof(block)) : -1;
 
 			if (got > 0)
 				g_string_append_len(texts[i], block, got);

@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "device/discover.h"
-#include "device/pci.h"
 #include "device/platform.h"
 #include "runner/text.h"
 

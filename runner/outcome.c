@@ -59,9 +59,11 @@ void gct_outcome_text(const struct gct_outcome *outcome, enum gct_text_id id, gc
 		each(message, strlen(message), data);
 	} else if (log == GCT_DMESG) {
 		g_autoptr(GString) piece = g_string_new(NULL);
-		struct kernel_text text = {
-			{ outcome->folder->settings }, id == GCT_TEXT_DMESG_WARNINGS, piece, each, data
-		};
+		struct kernel_text text = { { outcome->folder->settings },
+					    id == GCT_TEXT_DMESG_WARNINGS,
+					    piece,
+					    each,
+					    data };
 
 		gct_log_each_line(&logs->logs[log], span, format_kernel_line, &text);
 		flush_piece(&text);

@@ -134,8 +134,8 @@ static bool report_missing(struct planner *planner, const char *line, const char
 	const char *nearest = gct_nearest(binary_name, gct_inventory_names(inventory));
 	struct gct_binary *binary = gct_inventory_find(inventory, nearest);
 	bool has_subtests = subtest && gct_inventory_ask(inventory, binary, NULL);
-	g_autofree char *suggestion =
-		gct_key(nearest, has_subtests ? gct_nearest(subtest, binary->subtests) : NULL, NULL);
+	g_autofree char *suggestion = gct_key(
+		nearest, has_subtests ? gct_nearest(subtest, binary->subtests) : NULL, NULL);
 
 	return gct_refuse(error, "no test %s; the nearest is %s (--ignore-missing leaves it out)",
 			  shown, suggestion);

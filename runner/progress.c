@@ -53,8 +53,8 @@ void gct_progress_job(struct gct_progress *progress, unsigned int index, const s
 	if (progress->columns)
 		printf(ERASE_LINE "%.*s", (int)progress->columns - 1, line->str);
 	else
-		printf("[%lld.%06ld] %s\n", (long long)now.tv_sec, now.tv_nsec / (long)GCT_NS_PER_US,
-		       line->str);
+		printf("[%lld.%06ld] %s\n", (long long)now.tv_sec,
+		       now.tv_nsec / (long)GCT_NS_PER_US, line->str);
 	progress->line_open = progress->columns;
 	fflush(stdout);
 }

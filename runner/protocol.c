@@ -120,8 +120,8 @@ bool gct_marker_parse(const char *line, struct gct_marker *marker)
 		if (length > GCT_NAME_LIMIT ||
 		    (kinds[i].is_result && !g_str_has_prefix(name + length, ": ")))
 			return false;
-		*marker = (struct gct_marker){ kinds[i].dynamic, kinds[i].is_result,
-					       GCT_INCOMPLETE };
+		*marker =
+			(struct gct_marker){ kinds[i].dynamic, kinds[i].is_result, GCT_INCOMPLETE };
 		memcpy(marker->name, name, length);
 		if (marker->is_result)
 			parse_verdict(name + length + 2, marker);

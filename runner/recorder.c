@@ -154,8 +154,7 @@ void gct_recorder_kernel(struct gct_recorder *recorder, const char *record, size
 	recorder->bytes_of[GCT_DMESG] += size;
 	/* Of a flood, keep what decides results. */
 	if (is_flooded(recorder, GCT_DMESG) && gct_dmesg_parse(record, &parsed) &&
-	    parsed.level > recorder->settings->dmesg_warn_level &&
-	    !gct_dmesg_is_from_test(&parsed))
+	    parsed.level > recorder->settings->dmesg_warn_level && !gct_dmesg_is_from_test(&parsed))
 		return;
 	append(recorder, GCT_DMESG, record, size);
 }

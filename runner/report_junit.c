@@ -112,7 +112,8 @@ static int write_bytes(void *out, const char *bytes, int size)
 
 void gct_report_junit(FILE *out, const struct gct_matrix *matrix)
 {
-	xmlTextWriter *xml = xmlNewTextWriter(xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL));
+	xmlTextWriter *xml =
+		xmlNewTextWriter(xmlOutputBufferCreateIO(write_bytes, NULL, out, NULL));
 
 	xmlTextWriterSetIndent(xml, true);
 	xmlTextWriterStartDocument(xml, NULL, "UTF-8", NULL);

@@ -34,8 +34,9 @@ static void print_test(FILE *out, const char *indent, unsigned int number,
 	if (grade == GCT_GRADE_FAIL) {
 		g_autofree char *log = gct_outcome_log(outcome, GCT_EXCERPT_LIMIT);
 		g_autofree char *command = gct_outcome_command(outcome);
-		g_autofree char *text = g_strdup_printf("Result: %s\n%s%s%s", explanation, log,
-							*command ? "To run it again: " : "", command);
+		g_autofree char *text =
+			g_strdup_printf("Result: %s\n%s%s%s", explanation, log,
+					*command ? "To run it again: " : "", command);
 
 		print_diagnostics(out, indent, text);
 		fprintf(out, "%snot ok %u %s%s\n", indent, number, description,

@@ -62,7 +62,8 @@ static void print_row(FILE *out, const struct layout *layout, const char *name, 
 
 static int width_of(const struct gct_column *column)
 {
-	int width = MAX(g_utf8_strlen(column->label, -1), snprintf(NULL, 0, "%u", column->outcomes->len));
+	int width = MAX(g_utf8_strlen(column->label, -1),
+			snprintf(NULL, 0, "%u", column->outcomes->len));
 
 	for (int result = 0; result < GCT_RESULT_COUNT; result++)
 		if (column->totals[result])
@@ -83,7 +84,8 @@ static void print_totals_row(FILE *out, const struct layout *layout, int result,
 		g_ptr_array_add(cells, g_strdup_printf("%u", count));
 	}
 	if (any)
-		print_row(out, layout, unexpected ? UNEXPECTED_LABEL : gct_result_name(result), cells);
+		print_row(out, layout, unexpected ? UNEXPECTED_LABEL : gct_result_name(result),
+			  cells);
 	g_ptr_array_set_size(cells, 0);
 }
 

@@ -334,7 +334,8 @@ static void place_unmarked(const struct scanner *scanner, const struct gct_job_l
 		if (!subtest->placed[id] && (!tail || (id != GCT_DMESG && !subtest->has_result)))
 			subtest->part.spans[id] = (struct gct_span){ tail, logs->logs[id].size };
 	}
-	subtest->part.kernel_warned |= scanner->stray_warning;
+	/* With no marker to say whose a warning is, it counts against all that ran. */
+	subtest->part.kernel_warned |= scanner->stray_warning && subtest->part.result != GCT_SKIP;
 }
 
 static void decide(const struct scanner *scanner, const struct gct_job_logs *logs,

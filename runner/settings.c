@@ -24,7 +24,10 @@ struct field {
 	size_t offset;
 };
 
-#define FIELD(type, member) { #member, type, offsetof(struct gct_settings, member) }
+#define FIELD(type, member)                                          \
+	{                                                            \
+#member, type, offsetof(struct gct_settings, member) \
+	}
 
 static const struct field igt_fields[] = {
 	FIELD(NUMBER, abort_mask),
@@ -50,10 +53,18 @@ static const struct field igt_fields[] = {
 };
 
 static const struct field own_fields[] = {
-	FIELD(TEXT, seed),	  FIELD(TEXT, kernel),	      FIELD(TEXT, driver),
-	FIELD(TEXT, gpu),	  FIELD(TEXT, pci_id),	      FIELD(FLAG, emulated),
-	FIELD(FLAG, exit_zero),	  FIELD(FLAG, lava),	      FIELD(NUMBER, shard),
-	FIELD(NUMBER, shards),	  FIELD(NUMBER, log_limit),   FIELD(SECONDS, kill_after),
+	FIELD(TEXT, seed),
+	FIELD(TEXT, kernel),
+	FIELD(TEXT, driver),
+	FIELD(TEXT, gpu),
+	FIELD(TEXT, pci_id),
+	FIELD(FLAG, emulated),
+	FIELD(FLAG, exit_zero),
+	FIELD(FLAG, lava),
+	FIELD(NUMBER, shard),
+	FIELD(NUMBER, shards),
+	FIELD(NUMBER, log_limit),
+	FIELD(SECONDS, kill_after),
 	{ 0 },
 };
 
@@ -105,7 +116,8 @@ static char *unescape(const char *text)
 
 	while (*text) {
 		char *end = NULL;
-		char code = g_str_has_prefix(text, "\\x") ? g_ascii_strtoull(text + 2, &end, 16) : 0;
+		char code =
+			g_str_has_prefix(text, "\\x") ? g_ascii_strtoull(text + 2, &end, 16) : 0;
 		bool escaped = code && *end == 'h';
 
 		g_string_append_c(out, escaped ? code : *text);

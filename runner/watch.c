@@ -72,8 +72,9 @@ void gct_watcher_start(struct gct_watcher *watcher, const struct gct_settings *s
 	if (watcher->kernel_log >= 0)
 		lseek(watcher->kernel_log, 0, SEEK_END);
 	else
-		g_string_append_printf(notes, "cannot read /dev/kmsg (%s), so no result will be "
-					      "dmesg-warn or dmesg-fail\n",
+		g_string_append_printf(notes,
+				       "cannot read /dev/kmsg (%s), so no result will be "
+				       "dmesg-warn or dmesg-fail\n",
 				       g_strerror(errno));
 	if (settings->use_watchdog)
 		watcher->watchdogs = gct_watchdogs_open(&error);
@@ -141,8 +142,9 @@ static void read_kernel(struct watch *watch, unsigned int most)
 			gct_recorder_kernel(watch->recorder, record, got);
 			watch->active_ns = gct_now_ns();
 		} else if (got && errno == EPIPE) {
-			static const char lost[] = "5,0,0,-;" GCT_RUNNER_NOTE
-						   "the kernel's log overflowed; messages are lost\n";
+			static const char lost[] =
+				"5,0,0,-;" GCT_RUNNER_NOTE
+				"the kernel's log overflowed; messages are lost\n";
 
 			gct_recorder_kernel(watch->recorder, lost, strlen(lost));
 		} else {
@@ -191,7 +193,8 @@ static enum gct_kill_cause check_limits(const struct watch *watch, double *wait_
 	int64_t disk_limit = watch->watcher->settings->disk_usage_limit;
 
 	if (watch->watcher->stop_signal) {
-		*why = g_strdup_printf("Stopped by SIG%s", sigabbrev_np(watch->watcher->stop_signal));
+		*why = g_strdup_printf("Stopped by SIG%s",
+				       sigabbrev_np(watch->watcher->stop_signal));
 		return GCT_KILLED_FOR_SIGNAL;
 	}
 	if (watch->recorder->write_errno) {
@@ -199,7 +202,8 @@ static enum gct_kill_cause check_limits(const struct watch *watch, double *wait_
 		return GCT_KILLED_FOR_DISK;
 	}
 	if (disk_limit > 0 && watch->recorder->bytes > (uint64_t)disk_limit) {
-		*why = g_strdup_printf("Disk usage limit of %" PRId64 " bytes exceeded", disk_limit);
+		*why = g_strdup_printf("Disk usage limit of %" PRId64 " bytes exceeded",
+				       disk_limit);
 		return GCT_KILLED_FOR_DISK;
 	}
 	return check_time(watch, wait_s, why);
@@ -218,9 +222,9 @@ static bool take_turn(struct watch *watch, char **why)
 			kill(-watch->process.pid, SIGQUIT);
 		}
 	}
-	if (watch->cause && (watch->watcher->settings->kill_after <= 0 ||
-			     is_over(watch->watcher->settings->kill_after, watch->asked_to_quit_ns,
-				     &wait_s)))
+	if (watch->cause &&
+	    (watch->watcher->settings->kill_after <= 0 ||
+	     is_over(watch->watcher->settings->kill_after, watch->asked_to_quit_ns, &wait_s)))
 		return false;
 	if (poll(watch->sources, SOURCES, (int)(wait_s * G_TIME_SPAN_MILLISECOND) + 1) < 0)
 		return true;
@@ -266,5 +270,6 @@ struct gct_ending gct_watch(struct gct_watcher *watcher, struct gct_recorder *re
 	gct_process_close(&watch.process);
 	if (why)
 		gct_recorder_note(recorder, "%s; the test was killed.", why);
-	return (struct gct_ending){ watch.cause, watch.process.status, seconds_since(start), !gone };
+	return (struct gct_ending){ watch.cause, watch.process.status, seconds_since(start),
+				    !gone };
 }

@@ -362,7 +362,8 @@ static void print_help(enum run_command command, const char *usage)
 		int used = spec->letter ? printf("  -%c, ", spec->letter) : printf("      ");
 
 		used += printf("--%s%s%s", spec->name,
-			       spec->value && !value_is_optional(spec) ? " " : "", spec->value ?: "");
+			       spec->value && !value_is_optional(spec) ? " " : "",
+			       spec->value ?: "");
 		if (used >= HELP_COLUMN)
 			used = putchar('\n') == EOF;
 		printf("%*s%s\n", HELP_COLUMN - used, "", spec->help);
@@ -384,7 +385,8 @@ static void describe_for_getopt(enum run_command command, GArray *longs, GString
 			continue;
 		g_array_append_val(longs, entry);
 		if (spec->letter)
-			g_string_append_printf(letters, "%c%s", spec->letter, spec->value ? ":" : "");
+			g_string_append_printf(letters, "%c%s", spec->letter,
+					       spec->value ? ":" : "");
 	}
 }
 

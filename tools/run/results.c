@@ -12,17 +12,15 @@ static const struct format {
 	gct_report_fn *report;
 	bool names_surprises;
 } formats[] = {
-	{ "json", ".json", gct_report_json },
-	{ "table", ".txt", gct_report_table, true },
-	{ "summary", NULL, gct_report_summary, true },
-	{ "ktap", ".tap", gct_report_ktap },
-	{ "junit", ".xml", gct_report_junit },
-	{ "lava", NULL, gct_report_lava },
+	{ "json", ".json", gct_report_json },	       { "table", ".txt", gct_report_table, true },
+	{ "summary", NULL, gct_report_summary, true }, { "ktap", ".tap", gct_report_ktap },
+	{ "junit", ".xml", gct_report_junit },	       { "lava", NULL, gct_report_lava },
 };
 
 static const struct format *find_format(const struct run_options *options, GError **error)
 {
-	for (const struct format *format = formats; format < formats + G_N_ELEMENTS(formats); format++)
+	for (const struct format *format = formats; format < formats + G_N_ELEMENTS(formats);
+	     format++)
 		if (options->format ? !g_ascii_strcasecmp(options->format, format->name) :
 				      format->extension &&
 					      g_str_has_suffix(options->output, format->extension))
@@ -90,9 +88,10 @@ static bool refresh_each_json(const GPtrArray *folders, GError **error)
 static bool write_report(const struct run_options *options, const struct format *format,
 			 const GPtrArray *folders, const struct gct_matrix *matrix, GError **error)
 {
-	GCT_AUTO(gct_matrix) *merged = format->report == gct_report_json && matrix->columns->len > 1 ?
-					       gct_matrix_new(folders, true) :
-					       NULL;
+	GCT_AUTO(gct_matrix) *merged =
+		format->report == gct_report_json && matrix->columns->len > 1 ?
+			gct_matrix_new(folders, true) :
+			NULL;
 
 	if (options->output && !g_str_equal(options->output, "-"))
 		return gct_report_save(format->report, merged ?: matrix, options->output, error);

@@ -63,8 +63,9 @@ static int list(struct run_options *options)
 		return run_options_error(error);
 	for (unsigned int i = 0; i < jobs->len; i++) {
 		const struct gct_job *job = jobs->pdata[i];
-		g_autofree char *key = gct_key(
-			job->binary, job->subtests->len ? job->subtests->pdata[0] : NULL, job->dynamic);
+		g_autofree char *key =
+			gct_key(job->binary, job->subtests->len ? job->subtests->pdata[0] : NULL,
+				job->dynamic);
 
 		puts(key);
 	}
@@ -133,7 +134,8 @@ static bool pin_environment(struct gct_settings *settings, GError **error)
 
 static bool add_default_table(struct run_options *options, GError **error)
 {
-	g_autofree char *path = g_build_filename(options->settings->test_root, "expected.txt", NULL);
+	g_autofree char *path =
+		g_build_filename(options->settings->test_root, "expected.txt", NULL);
 
 	return options->has_table || !g_file_test(path, G_FILE_TEST_EXISTS) ||
 	       gct_expectations_add_table(options->expectations, path, error);
@@ -240,7 +242,8 @@ GCT_COMMAND(list, "Print the names of the tests")
 
 GCT_COMMAND(run, "Run tests, and keep their logs and results in a folder")
 {
-	return run_options_dispatch(FOR_RUN, "[OPTION...] [TEST-ROOT] DIR", argc, argv, list_or_run);
+	return run_options_dispatch(FOR_RUN, "[OPTION...] [TEST-ROOT] DIR", argc, argv,
+				    list_or_run);
 }
 
 GCT_COMMAND(resume, "Go on with a run that was cut off")
