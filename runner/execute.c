@@ -86,13 +86,13 @@ static void restore_machine(struct run *run, enum gct_undo_scope scope)
 }
 
 /* The subtests of @job that the journal lacks; at most @most. */
-static GPtrArray *subtests_left(const struct gct_job *job, const struct gct_recorder *recorder,
+static GPtrArray *subtests_left(const struct gct_job *job, const struct gct_logbook *logbook,
 				unsigned int most)
 {
 	GPtrArray *left = g_ptr_array_new_null_terminated(0, NULL, true);
 
 	for (unsigned int i = 0; i < job->subtests->len && left->len < most; i++)
-		if (!g_hash_table_contains(recorder->started, job->subtests->pdata[i]))
+		if (!g_hash_table_contains(logbook->started, job->subtests->pdata[i]))
 			g_ptr_array_add(left, job->subtests->pdata[i]);
 	return left;
 }
@@ -122,7 +122,7 @@ static GStrv command_for(const struct run *run, const struct gct_job *job,
 }
 
 /* A test that we killed for any cause but time or SIGHUP gets no record: it is incomplete. */
-static void journal_ending(const struct run *run, struct gct_recorder *recorder,
+static void journal_ending(const struct run *run, struct gct_logbook *logbook,
 			   const struct gct_ending *ending)
 {
 	struct gct_journal_entry entry = { NULL, ending->cause == GCT_KILLED_FOR_TIME,
@@ -132,7 +132,7 @@ static void journal_ending(const struct run *run, struct gct_recorder *recorder,
 	if (hung_up)
 		entry.status = GCT_IGT_NOTRUN;
 	if (!ending->cause || entry.timed_out || hung_up)
-		gct_recorder_journal(recorder, &entry);
+		gct_logbook_journal(logbook, &entry);
 }
 
 static char *reason_to_abort(const struct run *run, const struct gct_ending *ending)
@@ -145,25 +145,25 @@ static char *reason_to_abort(const struct run *run, const struct gct_ending *end
 }
 
 /* Each process uses up at least one of @subtests, so that every job comes to an end. */
-static void run_process(struct run *run, unsigned int index, struct gct_recorder *recorder,
+static void run_process(struct run *run, unsigned int index, struct gct_logbook *logbook,
 			const GPtrArray *subtests)
 {
 	g_auto(GStrv) argv = command_for(run, run->folder->jobs->pdata[index], subtests);
 	struct gct_journal_entry first = { subtests->len ? subtests->pdata[0] : NULL };
 
 	if (subtests->len == 1)
-		gct_recorder_journal(recorder, &first);
-	if (recorder->write_errno)
+		gct_logbook_journal(logbook, &first);
+	if (logbook->write_errno)
 		return;
 
-	struct gct_ending ending = gct_watch(&run->watcher, recorder, argv, run->environment);
+	struct gct_ending ending = gct_watch(&run->watcher, logbook, argv, run->environment);
 	bool used_any = !subtests->len;
 
 	for (unsigned int i = 0; i < subtests->len && !used_any; i++)
-		used_any = g_hash_table_contains(recorder->started, subtests->pdata[i]);
+		used_any = g_hash_table_contains(logbook->started, subtests->pdata[i]);
 	if (!used_any)
-		gct_recorder_journal(recorder, &first);
-	journal_ending(run, recorder, &ending);
+		gct_logbook_journal(logbook, &first);
+	journal_ending(run, logbook, &ending);
 	run->began = true;
 	run->seconds_spent += ending.seconds;
 	if (ending.cause || ending.status < 0)
@@ -193,38 +193,38 @@ static bool may_go_on(struct run *run)
 	return !run->end;
 }
 
-static bool is_done(const struct gct_job *job, const struct gct_recorder *recorder)
+static bool is_done(const struct gct_job *job, const struct gct_logbook *logbook)
 {
-	g_autoptr(GPtrArray) left = subtests_left(job, recorder, 1);
+	g_autoptr(GPtrArray) left = subtests_left(job, logbook, 1);
 
-	return recorder->closed || (job->subtests->len ? !left->len : recorder->resumed);
+	return logbook->closed || (job->subtests->len ? !left->len : logbook->resumed);
 }
 
-static void run_processes(struct run *run, unsigned int index, struct gct_recorder *recorder)
+static void run_processes(struct run *run, unsigned int index, struct gct_logbook *logbook)
 {
 	const struct gct_job *job = run->folder->jobs->pdata[index];
 	/* Alone, a subtest is journalled before it runs, even if its binary kills the machine. */
-	unsigned int most = recorder->resumed ? 1 : G_MAXUINT;
+	unsigned int most = logbook->resumed ? 1 : G_MAXUINT;
 
 	gct_progress_job(&run->progress, index, job,
 			 run->settings->overall_timeout - run->seconds_spent);
 	run->environment =
-		g_environ_setenv(run->environment, "GCT_ARTIFACT_DIR", recorder->folder, true);
+		g_environ_setenv(run->environment, "GCT_ARTIFACT_DIR", logbook->folder, true);
 	do {
-		g_autoptr(GPtrArray) subtests = subtests_left(job, recorder, most);
+		g_autoptr(GPtrArray) subtests = subtests_left(job, logbook, most);
 
-		run_process(run, index, recorder, subtests);
+		run_process(run, index, logbook, subtests);
 		most = G_MAXUINT;
-	} while (job->subtests->len && !recorder->write_errno && !is_done(job, recorder) &&
+	} while (job->subtests->len && !logbook->write_errno && !is_done(job, logbook) &&
 		 may_go_on(run));
 }
 
 /* Were the rest left to run, a farm that reboots and resumes would do so for ever. */
-static void give_up(const struct gct_job *job, struct gct_recorder *recorder)
+static void give_up(const struct gct_job *job, struct gct_logbook *logbook)
 {
-	if (!is_done(job, recorder) && !g_hash_table_size(recorder->started))
-		gct_recorder_journal(recorder,
-				     &(struct gct_journal_entry){ .status = GCT_IGT_NOTRUN });
+	if (!is_done(job, logbook) && !g_hash_table_size(logbook->started))
+		gct_logbook_journal(logbook,
+				    &(struct gct_journal_entry){ .status = GCT_IGT_NOTRUN });
 }
 
 /* Returns whether there was anything to run. */
@@ -233,13 +233,13 @@ static bool run_job(struct run *run, unsigned int index)
 	const struct gct_job *job = run->folder->jobs->pdata[index];
 	g_autofree char *path = g_strdup_printf("%s/%u", run->path, index);
 	GError *error = NULL;
-	GCT_AUTO(gct_recorder) *recorder = gct_recorder_open(run->settings, path, &error);
+	GCT_AUTO(gct_logbook) *logbook = gct_logbook_open(run->settings, path, &error);
 
-	if (!recorder) {
+	if (!logbook) {
 		break_off(run, error);
 		return false;
 	}
-	if (is_done(job, recorder))
+	if (is_done(job, logbook))
 		return false;
 
 	g_autofree char *trouble =
@@ -250,11 +250,11 @@ static bool run_job(struct run *run, unsigned int index)
 		run->hopeless = true;
 	}
 	if (run->hopeless)
-		give_up(job, recorder);
+		give_up(job, logbook);
 	else
-		run_processes(run, index, recorder);
-	if (recorder->write_errno) {
-		errno = recorder->write_errno;
+		run_processes(run, index, logbook);
+	if (logbook->write_errno) {
+		errno = logbook->write_errno;
 		gct_refuse_errno(&error, "write to", path);
 		break_off(run, error);
 	}

@@ -172,7 +172,7 @@ void gct_watchdogs_close(GArray *watchdogs)
 	for (unsigned int i = 0; i < watchdogs->len; i++) {
 		int fd = g_array_index(watchdogs, int, i);
 
-		gct_write_all(fd, WATCHDOG_MAGIC_CLOSE, strlen(WATCHDOG_MAGIC_CLOSE));
+		gct_write_fully(fd, WATCHDOG_MAGIC_CLOSE, strlen(WATCHDOG_MAGIC_CLOSE));
 		close(fd);
 	}
 	g_array_unref(watchdogs);

@@ -102,7 +102,7 @@ bool gct_list_file_each(const char *path, gct_list_line_fn *each, void *data, GE
 	return text != NULL;
 }
 
-bool gct_write_all(int fd, const void *bytes, size_t size)
+bool gct_write_fully(int fd, const void *bytes, size_t size)
 {
 	for (size_t done = 0; done < size;) {
 		ssize_t written = write(fd, (const char *)bytes + done, size - done);

@@ -24,8 +24,8 @@ typedef bool gct_list_line_fn(char *line, void *data, GError **error);
  */
 bool gct_list_file_each(const char *path, gct_list_line_fn *each, void *data, GError **error);
 
-/** gct_write_all() - write(2) all of @bytes. Return: false, with errno set. */
-bool gct_write_all(int fd, const void *bytes, size_t size);
+/** gct_write_fully() - write(2) all of @bytes. Return: false, with errno set. */
+bool gct_write_fully(int fd, const void *bytes, size_t size);
 
 /** gct_save() - Replace @folder/@name with @text, so that a power cut leaves the old or the new. */
 bool gct_save(const char *folder, const char *name, const char *text, GError **error);

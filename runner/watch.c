@@ -34,7 +34,7 @@ enum source {
 
 struct watch {
 	struct gct_watcher *watcher;
-	struct gct_recorder *recorder;
+	struct gct_logbook *logbook;
 	struct gct_process process;
 	struct pollfd sources[SOURCES];
 	enum gct_kill_cause cause;
@@ -124,7 +124,7 @@ static bool read_pipe(struct watch *watch, enum source source)
 		*fd = -1;
 	if (got <= 0)
 		return false;
-	gct_recorder_output(watch->recorder, (enum gct_stream_id)source, block, got);
+	gct_logbook_output(watch->logbook, (enum gct_stream_id)source, block, got);
 	watch->active_ns = gct_now_ns();
 	return true;
 }
@@ -139,14 +139,14 @@ static void read_kernel(struct watch *watch, unsigned int most)
 
 		if (got > 0) {
 			record[got] = '\0';
-			gct_recorder_kernel(watch->recorder, record, got);
+			gct_logbook_kernel(watch->logbook, record, got);
 			watch->active_ns = gct_now_ns();
 		} else if (got && errno == EPIPE) {
 			static const char lost[] =
 				"5,0,0,-;" GCT_RUNNER_NOTE
 				"the kernel's log overflowed; messages are lost\n";
 
-			gct_recorder_kernel(watch->recorder, lost, strlen(lost));
+			gct_logbook_kernel(watch->logbook, lost, strlen(lost));
 		} else {
 			if (!got || errno != EAGAIN)
 				*fd = -1;
@@ -177,7 +177,7 @@ static enum gct_kill_cause check_time(const struct watch *watch, double *wait_s,
 	double per_test = settings->per_test_timeout / gct_taint_haste(taint);
 	double inactivity = settings->inactivity_timeout / gct_taint_haste(taint);
 
-	if (is_over(per_test, watch->recorder->start_ns, wait_s))
+	if (is_over(per_test, watch->logbook->start_ns, wait_s))
 		*why = g_strdup_printf("Per-test timeout of %g s exceeded", per_test);
 	else if (is_over(inactivity, watch->active_ns, wait_s))
 		*why = g_strdup_printf("Inactivity timeout of %g s exceeded", inactivity);
@@ -197,11 +197,11 @@ static enum gct_kill_cause check_limits(const struct watch *watch, double *wait_
 				       sigabbrev_np(watch->watcher->stop_signal));
 		return GCT_KILLED_FOR_SIGNAL;
 	}
-	if (watch->recorder->write_errno) {
+	if (watch->logbook->write_errno) {
 		*why = g_strdup("The logs cannot be written");
 		return GCT_KILLED_FOR_DISK;
 	}
-	if (disk_limit > 0 && watch->recorder->bytes > (uint64_t)disk_limit) {
+	if (disk_limit > 0 && watch->logbook->bytes > (uint64_t)disk_limit) {
 		*why = g_strdup_printf("Disk usage limit of %" PRId64 " bytes exceeded",
 				       disk_limit);
 		return GCT_KILLED_FOR_DISK;
@@ -241,17 +241,17 @@ static bool take_turn(struct watch *watch, char **why)
 	return !gct_process_wait(&watch->process, 0);
 }
 
-struct gct_ending gct_watch(struct gct_watcher *watcher, struct gct_recorder *recorder, char **argv,
+struct gct_ending gct_watch(struct gct_watcher *watcher, struct gct_logbook *logbook, char **argv,
 			    char **environment)
 {
 	uint64_t start = gct_now_ns();
-	struct watch watch = { watcher, recorder, .active_ns = start };
+	struct watch watch = { watcher, logbook, .active_ns = start };
 	g_autoptr(GError) error = NULL;
 	g_autofree char *why = NULL;
 
-	gct_recorder_restart(recorder);
+	gct_logbook_restart(logbook);
 	if (!gct_process_start(&watch.process, argv, environment, &error)) {
-		gct_recorder_note(recorder, "%s", error->message);
+		gct_logbook_note(logbook, "%s", error->message);
 		return (struct gct_ending){ .status = STATUS_CANNOT_RUN };
 	}
 	watch.sources[FROM_OUT] = (struct pollfd){ watch.process.out, POLLIN };
@@ -269,7 +269,7 @@ struct gct_ending gct_watch(struct gct_watcher *watcher, struct gct_recorder *re
 	read_kernel(&watch, LAST_KERNEL_RECORDS);
 	gct_process_close(&watch.process);
 	if (why)
-		gct_recorder_note(recorder, "%s; the test was killed.", why);
+		gct_logbook_note(logbook, "%s; the test was killed.", why);
 	return (struct gct_ending){ watch.cause, watch.process.status, seconds_since(start),
 				    !gone };
 }

@@ -1,7 +1,7 @@
 /* Watching one test process: its output, the kernel log, its limits, and signals to us. */
 #pragma once
 
-#include "runner/recorder.h"
+#include "runner/logbook.h"
 
 /* What lasts for a whole run. */
 struct gct_watcher {
@@ -36,5 +36,5 @@ void gct_watcher_stop(struct gct_watcher *watcher);
 bool gct_watcher_asked_to_stop(struct gct_watcher *watcher);
 
 /** gct_watch() - Run @argv until all of its group is gone. Journals all but its end. */
-struct gct_ending gct_watch(struct gct_watcher *watcher, struct gct_recorder *recorder, char **argv,
+struct gct_ending gct_watch(struct gct_watcher *watcher, struct gct_logbook *logbook, char **argv,
 			    char **environment);
