@@ -32,10 +32,10 @@ static struct gct_device *device_new(const struct gct_backend *backend,
 
 int gct_device_open(const struct gct_gpu *gpu, struct gct_device **out)
 {
-	const struct gct_platform *platform = gct_platform_by_pci_id(gpu->pci_id);
+	const struct gct_platform *platform = gct_gpu_platform(gpu);
 	const struct gct_backend *backend = backend_for(gpu->driver);
 
-	if (gpu->vendor != GCT_VENDOR_INTEL || !platform)
+	if (!platform)
 		return -ENODEV;
 	if (!backend)
 		return -EPROTONOSUPPORT;

@@ -155,9 +155,42 @@ static void bind_driver(struct gct_gpu *gpu)
 			load_module_for(gpu, *module);
 }
 
+static bool is_our_vendor(const struct gct_gpu *gpu)
+{
+	return gpu->vendor == GCT_VENDOR_INTEL || gpu->vendor == GCT_VENDOR_AMD;
+}
+
+bool gct_gpu_first(const char *filters, struct gct_gpu *gpu)
+{
+	g_autofree char *chosen = filters ? g_strdup(filters) : gct_gpu_default_filters();
+	g_autoptr(GArray) gpus = gct_gpu_list();
+
+	if (!gct_gpu_select(gpus, chosen, NULL))
+		return false;
+	for (unsigned int i = 0; i < gpus->len; i++) {
+		*gpu = g_array_index(gpus, struct gct_gpu, i);
+		if (is_our_vendor(gpu))
+			return true;
+	}
+	return false;
+}
+
+const struct gct_platform *gct_gpu_platform(const struct gct_gpu *gpu)
+{
+	return gpu->vendor == GCT_VENDOR_INTEL ? gct_platform_by_pci_id(gpu->pci_id) : NULL;
+}
+
+char *gct_gpu_name(const struct gct_gpu *gpu)
+{
+	const struct gct_platform *platform = gct_gpu_platform(gpu);
+
+	return platform ? g_strdup(platform->name) :
+			  g_strdup_printf("%04x:%04x", gpu->vendor, gpu->pci_id);
+}
+
 char *gct_gpu_why_unusable(const struct gct_gpu *gpu)
 {
-	if (gpu->vendor != GCT_VENDOR_INTEL && gpu->vendor != GCT_VENDOR_AMD)
+	if (!is_our_vendor(gpu))
 		return g_strdup_printf("the GPU at %s is neither Intel's nor AMD's", gpu->slot);
 	if (!gpu->driver[0])
 		return g_strdup_printf(
@@ -196,8 +229,7 @@ bool gct_gpu_find(uint16_t vendor, const char *filters, struct gct_gpu *gpu, GEr
 		return false;
 	for (unsigned int i = 0; i < gpus->len; i++) {
 		*gpu = g_array_index(gpus, struct gct_gpu, i);
-		if (vendor ? gpu->vendor != vendor :
-			     gpu->vendor != GCT_VENDOR_INTEL && gpu->vendor != GCT_VENDOR_AMD)
+		if (vendor ? gpu->vendor != vendor : !is_our_vendor(gpu))
 			continue;
 		if (!gpu->driver[0] && !geteuid())
 			bind_driver(gpu);

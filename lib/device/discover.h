@@ -1,7 +1,7 @@
 /* Finding the machine's GPUs, of any vendor, and choosing one. */
 #pragma once
 
-#include "base/base.h"
+#include "device/platform.h"
 
 struct gct_gpu {
 	uint16_t vendor;
@@ -53,3 +53,12 @@ GCT_MUST_CHECK int gct_gpu_other_clients(const struct gct_gpu *gpu, char **names
 /* These give a cause and its remedy, to be freed, or NULL if nothing is in the way. */
 char *gct_gpu_why_unusable(const struct gct_gpu *gpu);
 char *gct_gpu_why_shared(const struct gct_gpu *gpu);
+
+/** gct_gpu_first() - The first Intel or AMD GPU that @filters allows, whether bound or not. */
+bool gct_gpu_first(const char *filters, struct gct_gpu *gpu);
+
+/** gct_gpu_platform() - The row of an Intel GPU that we know, or NULL. */
+const struct gct_platform *gct_gpu_platform(const struct gct_gpu *gpu);
+
+/** gct_gpu_name() - What results call @gpu: its platform's name, or else its PCI ids. Free it. */
+char *gct_gpu_name(const struct gct_gpu *gpu);

@@ -83,8 +83,7 @@ static bool title_starts_with(const char *title, const char *name)
 
 static bool device_matches(const struct gct_gpu *gpu, const char *device)
 {
-	const struct gct_platform *platform =
-		gpu->vendor == GCT_VENDOR_INTEL ? gct_platform_by_pci_id(gpu->pci_id) : NULL;
+	const struct gct_platform *platform = gct_gpu_platform(gpu);
 	long id;
 
 	if (parse_number(device, 16, &id) && id == gpu->pci_id)

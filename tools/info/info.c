@@ -108,8 +108,7 @@ static void show_intel(const struct gct_gpu *gpu, const struct gct_catalog *cata
 
 static void show_gpu(const struct gct_gpu *gpu, const struct gct_catalog *catalog)
 {
-	const struct gct_platform *platform =
-		gpu->vendor == GCT_VENDOR_INTEL ? gct_platform_by_pci_id(gpu->pci_id) : NULL;
+	const struct gct_platform *platform = gct_gpu_platform(gpu);
 	g_autofree char *unusable = gct_gpu_why_unusable(gpu);
 
 	printf("\nGPU %s: %04x:%04x rev %u\n", gpu->slot, gpu->vendor, gpu->pci_id, gpu->revision);
@@ -133,10 +132,22 @@ static void show_gpu(const struct gct_gpu *gpu, const struct gct_catalog *catalo
 		skips("most tests: they need root; run them with sudo");
 }
 
+static int print_name(const char *filters)
+{
+	struct gct_gpu gpu;
+	g_autofree char *name = gct_gpu_first(filters, &gpu) ? gct_gpu_name(&gpu) : NULL;
+
+	puts(name ?: "none");
+	return GCT_EXIT_OK;
+}
+
 GCT_COMMAND(info, "Show this machine's GPUs, and what would make tests skip")
 {
 	g_autofree char *device = NULL, *metrics = NULL;
+	gboolean name_only = false;
 	const GOptionEntry entries[] = {
+		{ "name", 0, 0, G_OPTION_ARG_NONE, &name_only,
+		  "Print only the name that results give the first GPU, or 'none'" },
 		{ "device", 0, 0, G_OPTION_ARG_FILENAME, &device, "Show these GPUs only",
 		  "FILTERS" },
 		{ "metrics", 0, 0, G_OPTION_ARG_FILENAME, &metrics,
@@ -154,6 +165,8 @@ GCT_COMMAND(info, "Show this machine's GPUs, and what would make tests skip")
 		return gct_command_error("%s", error->message);
 	if (argc > 1)
 		return gct_command_error("unexpected argument '%s'", argv[1]);
+	if (name_only)
+		return print_name(device);
 
 	GCT_AUTO(gct_catalog) *catalog = gct_catalog_open(metrics, &error);
 

@@ -1,0 +1,142 @@
+"""Many runs of the suite, each in a guest of its own, and what failed in them."""
+
+import argparse
+import fnmatch
+import json
+import re
+import shutil
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn, TypeVar
+
+ROOT = Path(__file__).resolve().parents[2]
+GCT = ROOT / "build/gct"
+GCT_VM = ROOT / "build/gct-vm"
+
+# A planted bug can make every test wait out its patience.
+IMPATIENT = ["--per-test-timeout", "45", "--kill-after", "5"]
+IMPATIENT_GUEST = ["--timeout", "240"]
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Failure:
+    test: str
+    message: str
+
+
+@dataclass(frozen=True)
+class Run:
+    status: int
+    seconds: float
+    failures: list[Failure]
+
+
+def refuse(message: str) -> NoReturn:
+    print(f"{Path(sys.argv[0]).name}: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def options(description: str | None, folder: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("-o", "--output", type=Path, default=Path("results") / folder,
+                        metavar="DIR", help="where the results go; default: %(default)s")
+    parser.add_argument("-j", "--jobs", type=int, choices=range(1, 65), default=2, metavar="N",
+                        help="guests at a time; default: %(default)s")
+    parser.add_argument("--prepared", action="store_true", help="do not run scripts/prepare")
+    return parser
+
+
+def prepare(arguments: argparse.Namespace) -> None:
+    if not arguments.prepared and subprocess.call([ROOT / "scripts/prepare"], stdout=sys.stderr):
+        refuse("scripts/prepare failed")
+
+
+def listing(option: str) -> list[list[str]]:
+    """The words of each line of one of gct-vm's lists."""
+    text = subprocess.check_output([GCT_VM, option], text=True)
+    return [line.split() for line in text.splitlines()]
+
+
+def select(names: Iterable[str], patterns: Sequence[str]) -> list[str]:
+    names = list(names)
+    for pattern in patterns:
+        if not fnmatch.filter(names, pattern):
+            refuse(f"nothing is called '{pattern}'; there are {', '.join(names)}")
+    return [name for name in names if any(fnmatch.fnmatch(name, p) for p in patterns or ["*"])]
+
+
+def in_parallel(jobs: int, work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    with ThreadPoolExecutor(jobs) as pool:
+        return list(pool.map(work, items))
+
+
+def first_message(test: dict[str, Any]) -> str:
+    """What the author of the failed check wrote, or else the result."""
+    found = re.search(r"CRITICAL: Failed assertion: .*\n.*?CRITICAL: (.*)", test.get("err", ""))
+    return found.group(1) if found else str(test["result"])
+
+
+def failures_in(folder: Path) -> list[Failure]:
+    """The tests that ran and failed, less those that fail on a healthy GPU too."""
+    if not (folder / "results.json").exists():
+        return []
+    results = json.loads((folder / "results.json").read_text())
+    return [Failure(key.removeprefix("igt@"), first_message(results["tests"][key]))
+            for key in results["gct"]["unexpected"]
+            if results["tests"][key]["result"] not in ("pass", "skip", "notrun")]
+
+
+def run_suite(folder: Path, guest: Sequence[str], runner: Sequence[str] = ()) -> Run:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    start = time.monotonic()
+    with open(folder / "log.txt", "wb") as log:
+        status = subprocess.call([ROOT / "scripts/run-guest", folder, *guest, "--", *runner],
+                                 stdout=log, stderr=log)
+        if not (folder / "results.json").exists():
+            # The guest died. Its journal tells in which test.
+            subprocess.call([GCT, "results", folder], stdout=log, stderr=log)
+    return Run(status, time.monotonic() - start, failures_in(folder))
+
+
+def table_row(cells: Iterable[str]) -> str:
+    escaped = (re.sub(r"([\\|<>*_`\[\]&])", r"\\\1", cell) for cell in cells)
+    return "| " + " | ".join(escaped) + " |"
+
+
+class Hunt:
+    """Runs the suite against planted bugs, and prints a Markdown table of who caught them."""
+
+    def __init__(self, output: Path, *headings: str) -> None:
+        self.output = output
+        self.survivors: list[str] = []
+        self.tried = 0
+        print(table_row([*headings, "GPU", "Caught by", "Message"]))
+        print("|---" * (len(headings) + 3) + "|", flush=True)
+
+    def attempt(self, cells: Sequence[str], gpu: str, guest: Sequence[str],
+                runner: Sequence[str] = ()) -> None:
+        name = cells[0]
+        failures = run_suite(self.output / name, ["--gpu", gpu, *IMPATIENT_GUEST, *guest],
+                             [*IMPATIENT, *runner]).failures
+        tests = list(dict.fromkeys("@".join(f.test.split("@")[:2]) for f in failures))
+        self.tried += 1
+        if not tests:
+            self.survivors.append(name)
+        catchers = tests[0] + f" and {len(tests) - 1} more" * (len(tests) > 1) if tests else "none"
+        message = failures[0].message if failures else ""
+        print(table_row([*cells, gpu, catchers, message]), flush=True)
+
+    def finish(self) -> NoReturn:
+        print(f"\n{self.tried - len(self.survivors)} of {self.tried} caught.")
+        if self.survivors:
+            print("Survived:", ", ".join(self.survivors))
+        sys.exit(bool(self.survivors))
