@@ -134,7 +134,7 @@ static void add_firmware(struct vm_cpio *cpio, GHashTable *firmware)
 }
 
 static bool add_modules(struct vm_cpio *cpio, const struct vm_boot *boot, GPtrArray *modules,
-			GError **error)
+			const char *lightened, GError **error)
 {
 	g_autofree char *link = g_build_filename("/lib/modules", boot->kernel.release, NULL);
 	g_autoptr(GString) list = g_string_new(NULL);
@@ -142,7 +142,7 @@ static bool add_modules(struct vm_cpio *cpio, const struct vm_boot *boot, GPtrAr
 	vm_cpio_add(cpio, link, S_IFLNK | 0777, boot->kernel.modules, strlen(boot->kernel.modules));
 	for (size_t i = 0; i < modules->len; i++) {
 		const struct vm_module *module = modules->pdata[i];
-		g_autoptr(GMappedFile) file = g_mapped_file_new(module->file, false, error);
+		g_autofree char *contents = NULL;
 		g_autofree char *path = g_strdup_printf("modules/%s.ko", module->name);
 		g_autofree char *options = vm_module_options(module->name, boot->command_line);
 		bool reloadable = module->place && !g_str_equal(module->stage, STAGE_TRANSPORT);
@@ -152,11 +152,13 @@ static bool add_modules(struct vm_cpio *cpio, const struct vm_boot *boot, GPtrAr
 			[MODULE_OPTIONS] = options,
 			[MODULE_PLACE] = reloadable ? module->place : "",
 		};
+		gsize size;
 
-		if (!file)
+		if (!g_file_get_contents(module->file, &contents, &size, error))
 			return false;
-		vm_cpio_add(cpio, path, S_IFREG | 0644, g_mapped_file_get_contents(file),
-			    g_mapped_file_get_length(file));
+		if (!g_strcmp0(module->name, lightened))
+			size = vm_module_lighten(contents, size);
+		vm_cpio_add(cpio, path, S_IFREG | 0644, contents, size);
 		append_strings(list, fields);
 	}
 	vm_cpio_add(cpio, PLAN_MODULES, S_IFREG | 0600, list->str, list->len);
@@ -182,7 +184,7 @@ static bool write_initramfs(struct vm_boot *boot, const struct vm_options *optio
 		    (uintptr_t)vm_init_end - (uintptr_t)vm_init_start);
 	add_command(&cpio, options, boot->folder);
 	add_firmware(&cpio, board->firmware);
-	added = add_modules(&cpio, boot, modules, error);
+	added = add_modules(&cpio, boot, modules, options->fast_load ? board->driver : NULL, error);
 	return vm_cpio_end(&cpio, added ? error : NULL) && added;
 }
 

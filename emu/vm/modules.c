@@ -1,5 +1,6 @@
 #include "modules.h"
 
+#include <elf.h>
 #include <libkmod.h>
 #include <stdint.h>
 
@@ -7,6 +8,8 @@
 #include "guest/protocol.h"
 
 #define MAX_DEPENDENCY_DEPTH 64
+#define FTRACE_SECTION "__mcount_loc"
+#define SIGNATURE_MARK "~Module signature appended~\n"
 
 typedef struct kmod_ctx kmod_ctx;
 typedef struct kmod_module kmod_module;
@@ -190,6 +193,33 @@ GPtrArray *vm_modules_resolve(const struct vm_kernel *kernel, const char *driver
 	if (!resolve(&resolver, driver, load_driver, replacements, error))
 		return NULL;
 	return g_steal_pointer(&modules);
+}
+
+static char *find_section_name(char *module, size_t size, const char *name)
+{
+	Elf64_Ehdr header;
+	Elf64_Shdr names;
+
+	if (size < sizeof(header))
+		return NULL;
+	memcpy(&header, module, sizeof(header));
+	if (header.e_shoff > size || header.e_shstrndx >= (size - header.e_shoff) / sizeof(names))
+		return NULL;
+	memcpy(&names, module + header.e_shoff + header.e_shstrndx * sizeof(names), sizeof(names));
+	if (names.sh_offset > size || names.sh_size > size - names.sh_offset)
+		return NULL;
+	return memmem(module + names.sh_offset, names.sh_size, name, strlen(name) + 1);
+}
+
+size_t vm_module_lighten(char *module, size_t size)
+{
+	char *name = find_section_name(module, size, FTRACE_SECTION);
+	size_t mark = strlen(SIGNATURE_MARK);
+
+	if (!name)
+		return size;
+	name[0] = 'x';
+	return memcmp(module + size - mark, SIGNATURE_MARK, mark) ? size : size - mark;
 }
 
 char *vm_module_options(const char *name, const char *command_line)

@@ -17,5 +17,11 @@ struct vm_module {
 GPtrArray *vm_modules_resolve(const struct vm_kernel *kernel, const char *driver, bool load_driver,
 			      char **replacements, GError **error);
 
+/*
+ * Hides a module's list of traceable functions, which the kernel checks in quadratic time, and
+ * its signature, which then no longer matches. Code and data stay. Returns the new size.
+ */
+size_t vm_module_lighten(char *module, size_t size);
+
 /* The parameters that a kernel command line gives to a module, as modprobe would pass them. */
 char *vm_module_options(const char *name, const char *command_line);

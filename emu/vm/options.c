@@ -104,6 +104,8 @@ static bool parse_words(struct vm_options *options, struct numbers *numbers, cha
 		{ "module", 0, 0, list, &options->modules,
 		  "Use this build of a module (repeatable)", "FILE" },
 		{ "no-driver", 0, 0, flag, &options->no_driver, "Leave the driver unloaded" },
+		{ "fast-load", 0, 0, flag, &options->fast_load,
+		  "Load the driver without its signature and ftrace's table" },
 		{ "driver-option", 0, 0, list, &options->driver_options,
 		  "Pass a parameter to the driver (repeatable)", "NAME=VALUE" },
 		{ "kernel-option", 0, 0, list, &options->kernel_options,

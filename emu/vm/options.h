@@ -19,6 +19,7 @@ struct vm_options {
 	unsigned int memory_mib;
 	double timeout; /* In seconds; 0 for none. */
 	gboolean no_driver;
+	gboolean fast_load;
 	gboolean allow_complaints;
 	gboolean verbose;
 	gboolean list_gpus;

@@ -106,9 +106,10 @@ def test_an_ordinary_user_drives_a_model(ordinary_user):
         modprobe loop
         cd /sys/module/loop/parameters
         echo "options=$(cat max_loop) $(cat max_part)"
+        echo "taint=$(cat ../taint) $(ls -A ../sections | grep -c __mcount_loc)"
     """
     options = ["--fault", "first", "--fault", "second", "--no-driver", "--trace", "trace",
-               "--console", "console", "--driver-option", "max_part=3"]
+               "--console", "console", "--driver-option", "max_part=3", "--fast-load"]
     result = run_toy(home, options, script, **as_user)
 
     assert result.stderr.splitlines() == [
@@ -120,7 +121,8 @@ def test_an_ordinary_user_drives_a_model(ordinary_user):
     assert int(seen.pop("inner")) <= int(seen.pop("device")) <= int(seen.pop("outer"))
     del seen["ns_per_read"]
     assert seen == {"seed": "9", "faults": "2", "stored": "1122334455667788", "loaded": "0",
-                    "firmware": "toy code", "bridge": "0x060100", "options": "1 3"}
+                    "firmware": "toy code", "bridge": "0x060100", "options": "1 3",
+                    "taint": "E 0"}
     assert " write bar2 0x000000 0x1122334455667788\n" in (home / "work/trace").read_text()
     console = (home / "work/console").read_text()
     assert "] Linux version 6.12" in console and "complaint: store outside RAM" in console
