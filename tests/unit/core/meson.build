@@ -5,3 +5,4 @@ unit_tests += {
 }
 
 executable('specimens', 'specimens.c', dependencies: libgct)
+executable('dump_batch', 'dump_batch.c', dependencies: [libgct, cmocka])
