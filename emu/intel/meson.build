@@ -1,2 +1,30 @@
-emu_sources += files('gpus.c')
+emu_sources += files(
+  'access.c',
+  'arithmetic.c',
+  'boolean.c',
+  'context.c',
+  'counters.c',
+  'device.c',
+  'engine.c',
+  'execlists.c',
+  'faults.c',
+  'flush.c',
+  'gpus.c',
+  'gtt.c',
+  'irq.c',
+  'mi.c',
+  'mmio.c',
+  'oa.c',
+  'oa_format.c',
+  'oa_stream.c',
+  'oa_units.c',
+  'pacing.c',
+  'power.c',
+  'reset.c',
+  'ring.c',
+  'rows_gen5.c',
+  'rows_gen8.c',
+  'snapshot.c',
+)
+
 subdir('render')

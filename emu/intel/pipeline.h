@@ -52,8 +52,9 @@ struct intel_packet {
 	const uint32_t *dwords;
 	unsigned int length;
 	/*
-	 * The context's pipeline state: intel_render_state_size bytes, zero in a new context and
-	 * after a reset. It is copied as plain bytes, so it holds no pointers.
+	 * The context's pipeline state: intel_render_state_size bytes, zero until the driver's
+	 * first batch and after a reset. It is saved in the context's image, in the guest's memory,
+	 * so it holds no pointers. Only render and compute engines keep it across a switch.
 	 */
 	void *state;
 	/* The driver's own batches (ring, golden state, residual clearing) come here too. */
@@ -62,7 +63,7 @@ struct intel_packet {
 
 /* Supplied by render/. */
 
-extern const size_t intel_render_state_size;
+extern const size_t intel_render_state_size; /* At most 8 KiB. */
 
 /* Executes a 2D, 3D, media or compute packet. Sees PIPE_CONTROL too, before its write. */
 void intel_render_execute(const struct intel_packet *packet);

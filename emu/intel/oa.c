@@ -1,0 +1,304 @@
+/* When an OA unit's counters run, and what they read. */
+#include "intel/model.h"
+
+#define CONTEXT_CONTROL_OA_ENABLE BIT(8)
+#define DEBUG_NO_SWITCH_REPORTS BIT(1)
+#define DEBUG_NO_RATIO_REPORTS BIT(5)
+
+/* How far below its wrap a counter starts: if it follows the clock, a fraction of a second. */
+#define FAST_DISTANCE_MIN (1 << 26)
+#define FAST_DISTANCE_MAX (1 << 28)
+#define SLOW_DISTANCE_MAX (1 << 16)
+
+#define LARGEST_FORMAT 5
+#define STEP_BACK_EVERY 7
+#define STEP_BACK_TICKS (1 << 20)
+
+uint32_t intel_oa_bits(const struct intel_oa *oa, struct intel_oa_bits bits)
+{
+	if (!bits.offset)
+		return 0;
+	return (*intel_reg(oa->gpu, bits.offset) & bits.mask) >> __builtin_ctz(bits.mask);
+}
+
+/* Adds the inputs' totals to @counts, or with a @sign of -1 takes them away. */
+static void add_inputs(struct intel_gpu *gpu, struct intel_counts *counts, uint64_t sign)
+{
+	struct intel_counts inputs;
+
+	intel_counters_read(gpu, &inputs);
+	counts->clock += sign * inputs.clock;
+	for (unsigned int i = 0; i < INTEL_A_COUNTERS; i++)
+		counts->a[i] += sign * inputs.a[i];
+	for (unsigned int i = 0; i < INTEL_B_COUNTERS; i++) {
+		counts->b[i] += sign * inputs.b[i];
+		counts->c[i] += sign * inputs.c[i];
+	}
+}
+
+static void read_counts(const struct intel_oa *oa, struct intel_counts *counts)
+{
+	*counts = oa->base;
+	if (oa->counting)
+		add_inputs(oa->gpu, counts, 1);
+}
+
+static void set_counting(struct intel_oa *oa, bool counting)
+{
+	if (counting != oa->counting)
+		add_inputs(oa->gpu, &oa->base, counting ? -1 : 1);
+	oa->counting = counting;
+}
+
+static uint64_t below_wrap(struct intel_gpu *gpu, bool fast)
+{
+	return -(uint64_t)(fast ? g_rand_int_range(gpu->random, FAST_DISTANCE_MIN, FAST_DISTANCE_MAX) :
+				  g_rand_int_range(gpu->random, 1, SLOW_DISTANCE_MAX));
+}
+
+/* Counters promise no starting value, so they get the one that is hardest on their readers. */
+static void start_near_wrap(struct intel_oa *oa)
+{
+	struct intel_gpu *gpu = oa->gpu;
+
+	oa->base.clock = below_wrap(gpu, true);
+	for (unsigned int i = 0; i < INTEL_A_COUNTERS; i++) {
+		enum intel_event event = gpu->counters.sources[i].event;
+
+		oa->base.a[i] = below_wrap(gpu, event != INTEL_EVENT_NONE &&
+							event <= INTEL_EVENT_RENDER_STARVED);
+	}
+	for (unsigned int i = 0; i < INTEL_B_COUNTERS; i++) {
+		oa->base.b[i] = below_wrap(gpu, true);
+		oa->base.c[i] = below_wrap(gpu, true);
+	}
+	oa->generation = gpu->counters.generation;
+}
+
+static struct intel_engine *render_engine(struct intel_gpu *gpu)
+{
+	return &gpu->engines[0];
+}
+
+static bool is_enabled(const struct intel_oa *oa)
+{
+	const struct intel_oa_traits *traits = oa->traits;
+	uint32_t control = *intel_engine_reg(render_engine(oa->gpu), RING_CONTEXT_CONTROL);
+
+	if (traits->per_context && !(control & CONTEXT_CONTROL_OA_ENABLE))
+		return false;
+	return !traits->enable.offset || intel_oa_bits(oa, traits->enable);
+}
+
+static bool wants_present_context(const struct intel_oa *oa)
+{
+	const struct intel_oa_traits *traits = oa->traits;
+
+	if (traits->per_context)
+		return oa->context_valid;
+	if (!intel_oa_bits(oa, traits->single_context) ||
+	    oa->gpu->faults[FAULT_CONTEXT_FILTER_IGNORED])
+		return true;
+	return oa->context_valid &&
+	       !((*intel_reg(oa->gpu, traits->context.offset) ^ oa->context) & traits->context.mask);
+}
+
+static void update(struct intel_oa *oa)
+{
+	bool enabled = is_enabled(oa);
+
+	/* A stream that is only paused goes on from where it was; a new one brings a program. */
+	if (enabled && !oa->enabled && !oa->counting &&
+	    (oa->generation != oa->gpu->counters.generation || oa->traits->per_context ||
+	     !oa->traits->buffer))
+		start_near_wrap(oa);
+	oa->enabled = enabled;
+	set_counting(oa, enabled && wants_present_context(oa));
+	intel_oa_update_timer(oa);
+}
+
+static void write_control(void *unit, uint32_t offset, uint32_t value)
+{
+	struct intel_oa *oa = unit;
+
+	*intel_reg(oa->gpu, offset) = value;
+	update(oa);
+}
+
+static void write_context_control(void *unit, uint32_t offset, uint32_t value)
+{
+	struct intel_oa *oa = unit;
+
+	intel_write_masked(intel_reg(oa->gpu, offset), value);
+	update(oa);
+}
+
+static uint32_t read_counter(void *unit, uint32_t offset)
+{
+	const struct intel_oa *oa = unit;
+	unsigned int index = (offset - oa->traits->counter_registers) / 4;
+	struct intel_counts counts;
+
+	read_counts(oa, &counts);
+	return index < INTEL_B_COUNTERS ? counts.b[index] : counts.c[index - INTEL_B_COUNTERS];
+}
+
+const struct intel_oa_format *intel_oa_format(struct intel_oa *oa)
+{
+	uint32_t code = intel_oa_bits(oa, oa->traits->format);
+
+	if (!oa->traits->formats[code])
+		intel_complain(oa->gpu, "the OA unit is set to format %u, which it lacks", code);
+	return oa->traits->formats[code];
+}
+
+static void swap(uint64_t *first, uint64_t *second)
+{
+	uint64_t kept = *first;
+
+	*first = *second;
+	*second = kept;
+}
+
+static void distort(struct intel_oa *oa, struct intel_oa_sample *sample)
+{
+	const bool *faults = oa->gpu->faults;
+	struct intel_counts *counts = &sample->counts;
+
+	for (unsigned int i = 0; faults[FAULT_SWAPPED_COUNTERS] && i < INTEL_A_COUNTERS; i += 2)
+		swap(&counts->a[i], &counts->a[i + 1]);
+	for (unsigned int i = 0; faults[FAULT_SWAPPED_B_AND_C] && i < INTEL_B_COUNTERS; i++)
+		swap(&counts->b[i], &counts->c[i]);
+	for (unsigned int i = 0; faults[FAULT_COUNTERS_SATURATE] && i < INTEL_A_COUNTERS; i++)
+		counts->a[i] = MIN((int64_t)counts->a[i], -1);
+	if (faults[FAULT_DOUBLE_RATE_CLOCK])
+		counts->clock *= 2;
+	if (faults[FAULT_HALF_RATE_TIMESTAMP])
+		sample->timestamp /= 2;
+	if (faults[FAULT_TIMESTAMP_STEPS_BACK] && oa->reports % STEP_BACK_EVERY == 0)
+		sample->timestamp -= STEP_BACK_TICKS;
+	if (faults[FAULT_WRONG_CONTEXT_ID])
+		sample->context = oa->previous_context;
+}
+
+unsigned int intel_oa_capture(struct intel_oa *oa, uint32_t id, uint32_t *report)
+{
+	struct intel_gpu *gpu = oa->gpu;
+	const struct intel_oa_format *format = oa->traits->formats[LARGEST_FORMAT];
+	struct intel_oa_sample sample;
+	unsigned int size;
+
+	sample.id = id;
+	sample.context = oa->context;
+	sample.timestamp = intel_timestamp(gpu, oa->traits->timestamp_shift);
+	oa->reports++;
+
+	/* A context that has not switched its own unit on gets a header and no counts. */
+	if (oa->enabled) {
+		format = intel_oa_format(oa);
+		read_counts(oa, &sample.counts);
+		distort(oa, &sample);
+	} else {
+		sample.counts = (struct intel_counts){ 0 };
+	}
+	if (!format)
+		return 0;
+	size = format->size;
+	if (gpu->faults[FAULT_FORMAT_IGNORED])
+		format = oa->traits->formats[LARGEST_FORMAT];
+	intel_oa_encode(gpu, format, &sample, report);
+	return size;
+}
+
+static bool debug_forbids(const struct intel_oa *oa, uint32_t bit)
+{
+	return oa->traits->debug && *intel_reg(oa->gpu, oa->traits->debug) & bit;
+}
+
+void intel_oa_context_switched(struct intel_engine *engine)
+{
+	struct intel_gpu *gpu = engine->gpu;
+
+	if (engine != render_engine(gpu))
+		return;
+	for (unsigned int i = 0; i < gpu->oa_count; i++) {
+		struct intel_oa *oa = &gpu->oa[i];
+
+		if (oa->context != engine->context_id)
+			oa->previous_context = oa->context;
+		oa->context = engine->context_id;
+		oa->context_valid = engine->has_context;
+		update(oa);
+		if (oa->traits->context_valid_bit && !debug_forbids(oa, DEBUG_NO_SWITCH_REPORTS) &&
+		    !gpu->faults[FAULT_NO_SWITCH_REPORTS])
+			intel_oa_stream_report(oa, OA_REASON_CONTEXT_SWITCH);
+	}
+}
+
+void intel_oa_ratio_changed(struct intel_gpu *gpu)
+{
+	for (unsigned int i = 0; i < gpu->oa_count; i++)
+		if (gpu->oa[i].traits->ratio_bits && !debug_forbids(&gpu->oa[i], DEBUG_NO_RATIO_REPORTS))
+			intel_oa_stream_report(&gpu->oa[i], OA_REASON_CLOCK_RATIO);
+}
+
+static struct intel_oa *context_unit(struct intel_engine *engine)
+{
+	struct intel_gpu *gpu = engine->gpu;
+
+	for (unsigned int i = 0; engine == render_engine(gpu) && i < gpu->oa_count; i++)
+		if (gpu->oa[i].traits->per_context)
+			return &gpu->oa[i];
+	return NULL;
+}
+
+void intel_oa_save_context(struct intel_engine *engine, struct intel_oa_context *saved)
+{
+	struct intel_oa *oa = context_unit(engine);
+
+	memset(saved, 0, sizeof(*saved));
+	if (!oa)
+		return;
+	saved->control = *intel_reg(oa->gpu, oa->traits->enable.offset);
+	read_counts(oa, &saved->counts);
+	if (oa->gpu->faults[FAULT_CONTEXT_FILTER_IGNORED])
+		add_inputs(oa->gpu, &saved->counts, -1);
+}
+
+void intel_oa_restore_context(struct intel_engine *engine, const struct intel_oa_context *saved)
+{
+	struct intel_oa *oa = context_unit(engine);
+
+	if (!oa)
+		return;
+	*intel_reg(oa->gpu, oa->traits->enable.offset) = saved->control;
+	oa->base = saved->counts;
+	if (oa->gpu->faults[FAULT_CONTEXT_FILTER_IGNORED])
+		add_inputs(oa->gpu, &oa->base, 1);
+	oa->counting = false;
+	oa->enabled = is_enabled(oa);
+}
+
+struct intel_oa *intel_oa_add(struct intel_gpu *gpu, const struct intel_oa_traits *traits)
+{
+	const struct intel_oa_bits controls[] = { traits->enable, traits->timer_enable,
+						  traits->context };
+	struct intel_oa *oa = &gpu->oa[gpu->oa_count++];
+
+	*oa = (struct intel_oa){ .gpu = gpu, .traits = traits, .timer_time = EMU_NEVER };
+	for (size_t i = 0; i < G_N_ELEMENTS(controls); i++)
+		if (controls[i].offset)
+			intel_mmio_hook(gpu, controls[i].offset, 1, NULL, write_control, oa);
+	if (traits->per_context)
+		intel_mmio_hook(gpu, render_engine(gpu)->traits->base + RING_CONTEXT_CONTROL, 1, NULL,
+				write_context_control, oa);
+	if (traits->debug)
+		intel_mmio_hook_masked(gpu, traits->debug);
+	if (traits->counter_registers)
+		intel_mmio_hook(gpu, traits->counter_registers, INTEL_B_COUNTERS + INTEL_C_COUNTERS,
+				read_counter, NULL, oa);
+	intel_oa_stream_init(oa);
+	start_near_wrap(oa);
+	update(oa);
+	return oa;
+}

@@ -1,0 +1,95 @@
+/* An OA unit: counters that can be switched on, and the reports that they are read by. */
+#pragma once
+
+#include "intel/oa_format.h"
+
+/* As they appear from bit 19 of a streamed report's id. */
+enum intel_oa_reason {
+	OA_REASON_TIMER = BIT(0),
+	OA_REASON_TRIGGER_1 = BIT(1),
+	OA_REASON_TRIGGER_2 = BIT(2),
+	OA_REASON_CONTEXT_SWITCH = BIT(3),
+	OA_REASON_CLOCK_RATIO = BIT(5),
+};
+
+/* Some bits of a register. An offset of 0 means that the unit has no such thing. */
+struct intel_oa_bits {
+	uint32_t offset;
+	uint32_t mask;
+};
+
+struct intel_oa_traits {
+	const struct intel_oa_format *const *formats;
+	struct intel_oa_bits enable; /* Without it the unit always counts. */
+	struct intel_oa_bits format;
+	struct intel_oa_bits single_context; /* Counts only for the context named below. */
+	struct intel_oa_bits context;
+	/* The counters and the control register belong to the render engine's context. */
+	bool per_context;
+
+	struct intel_oa_bits timer_enable;
+	struct intel_oa_bits timer_exponent;
+	unsigned int timestamp_shift; /* See intel_timestamp(). */
+	bool timer_repeats; /* Now and then two timer reports share a timestamp. */
+
+	uint32_t buffer; /* The register of its address; 0 for a unit that only takes snapshots. */
+	struct intel_oa_bits buffer_size;
+	uint32_t head;
+	uint32_t tail;
+	uint32_t status;
+
+	uint32_t context_valid_bit; /* 0 where reports have no reason and no context. */
+	uint32_t ratio_bits; /* The bits of the id that can hold the clock ratios. */
+	uint32_t debug;
+	uint32_t report_triggers; /* The first of the eight registers. */
+	uint32_t counter_registers; /* Where B0 to B7, then C0 to C7, can be read. */
+};
+
+struct intel_oa {
+	struct intel_gpu *gpu;
+	const struct intel_oa_traits *traits;
+
+	bool enabled;
+	bool counting;
+	/* While counting, what to add to the inputs' totals; otherwise the counters themselves. */
+	struct intel_counts base;
+	unsigned int generation; /* That of the inputs' program when the counters last started. */
+	unsigned int reports; /* Of all kinds, for the faults that come in turns. */
+
+	bool context_valid;
+	uint32_t context;
+	uint32_t previous_context;
+
+	uint64_t period; /* In ticks; 0 while the timer is off. */
+	uint64_t timer_time; /* Of the next timer report, or EMU_NEVER. */
+	uint32_t unlanded[INTEL_MAX_REPORT_SIZE / 4]; /* See FAULT_TAIL_AHEAD. */
+	uint32_t unlanded_offset;
+	uint32_t unlanded_size;
+};
+
+/* What a context's image keeps of a per-context unit. */
+struct intel_oa_context {
+	uint32_t control;
+	struct intel_counts counts;
+};
+
+struct intel_oa *intel_oa_add(struct intel_gpu *gpu, const struct intel_oa_traits *traits);
+
+uint32_t intel_oa_bits(const struct intel_oa *oa, struct intel_oa_bits bits);
+/* Complains and returns NULL if the unit is set to a format that it lacks. */
+const struct intel_oa_format *intel_oa_format(struct intel_oa *oa);
+/* Encodes the counters as they are now, and returns the report's size, or 0. */
+unsigned int intel_oa_capture(struct intel_oa *oa, uint32_t id, uint32_t *report);
+
+/* What the rest of the GPU tells the units. */
+void intel_oa_context_switched(struct intel_engine *engine);
+void intel_oa_save_context(struct intel_engine *engine, struct intel_oa_context *saved);
+void intel_oa_restore_context(struct intel_engine *engine, const struct intel_oa_context *saved);
+void intel_oa_ratio_changed(struct intel_gpu *gpu);
+
+/* oa_stream.c: the buffer, and what puts reports into it. */
+void intel_oa_stream_init(struct intel_oa *oa);
+void intel_oa_stream_report(struct intel_oa *oa, enum intel_oa_reason reason);
+void intel_oa_update_timer(struct intel_oa *oa);
+/* Writes the timer reports that are due by @time, moving the GPU's time along. */
+void intel_oa_run_timer(struct intel_oa *oa, uint64_t time);

@@ -1,0 +1,22 @@
+/* Each generation's OA units, and what its A counters count. */
+#pragma once
+
+#include "intel/oa.h"
+
+extern const struct intel_oa_traits intel_ilk_oa;
+extern const struct intel_oa_traits intel_snb_oa;
+extern const struct intel_oa_traits intel_ivb_oa;
+extern const struct intel_oa_traits intel_hsw_oa;
+extern const struct intel_oa_traits intel_bdw_oa;
+extern const struct intel_oa_traits intel_skl_oa;
+extern const struct intel_oa_traits intel_icl_oa;
+extern const struct intel_oa_traits intel_tgl_oag;
+extern const struct intel_oa_traits intel_tgl_oar;
+
+extern const struct intel_counter_source intel_ilk_sources[INTEL_A_COUNTERS];
+extern const struct intel_counter_source intel_snb_sources[INTEL_A_COUNTERS];
+extern const struct intel_counter_source intel_ivb_sources[INTEL_A_COUNTERS];
+extern const struct intel_counter_source intel_hsw_sources[INTEL_A_COUNTERS];
+/* The sources disagree on whether A26 steps for each sample or for four, so there is one of each. */
+extern const struct intel_counter_source intel_gen8_sources[INTEL_A_COUNTERS];
+extern const struct intel_counter_source intel_gen8_single_sample_sources[INTEL_A_COUNTERS];
