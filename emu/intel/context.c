@@ -16,9 +16,11 @@
 #define IMAGE_TIMESTAMP 0x23
 #define IMAGE_PDP0_HIGH 0x31
 #define IMAGE_PDP0_LOW 0x33
+#define IMAGE_POWER_STATE 0x43
 
 #define CONTEXT_CONTROL_RESTORE_INHIBIT BIT(0)
 #define ALL_BITS_SELECTED 0xffff0000
+#define RING_POWER_STATE 0xc8
 #define OA_CONTEXT_CONTROL 0x360
 #define MI_LOAD_REGISTER_IMM(count) (0x22 << 23 | (2 * (count)-1))
 
@@ -251,6 +253,8 @@ void intel_context_load(struct intel_engine *engine, uint32_t address, uint32_t 
 	*intel_engine_reg(engine, RING_CONTEXT_TIMESTAMP) = read_dword(engine, IMAGE_TIMESTAMP);
 	*intel_engine_reg(engine, RING_PDP0) = read_dword(engine, IMAGE_PDP0_LOW);
 	*intel_engine_reg(engine, RING_PDP0 + 4) = read_dword(engine, IMAGE_PDP0_HIGH);
+	if (has_pipeline(engine))
+		*intel_engine_reg(engine, RING_POWER_STATE) = read_dword(engine, IMAGE_POWER_STATE);
 	intel_context_load_tail(engine);
 
 	restore_state(engine, inhibit);

@@ -5,10 +5,10 @@
 #define DEBUG_NO_SWITCH_REPORTS BIT(1)
 #define DEBUG_NO_RATIO_REPORTS BIT(5)
 
-/* How far below its wrap a counter starts: if it follows the clock, a fraction of a second. */
-#define FAST_DISTANCE_MIN (1 << 26)
-#define FAST_DISTANCE_MAX (1 << 28)
-#define SLOW_DISTANCE_MAX (1 << 16)
+/* How far at most a counter starts below its wrap: at 300 MHz, 300 ms and 50 ms of busy time. */
+#define CLOCK_DISTANCE 90000000
+#define BUSY_DISTANCE 15000000
+#define OTHER_DISTANCE 4096
 
 #define LARGEST_FORMAT 5
 #define STEP_BACK_EVERY 7
@@ -50,10 +50,15 @@ static void set_counting(struct intel_oa *oa, bool counting)
 	oa->counting = counting;
 }
 
-static uint64_t below_wrap(struct intel_gpu *gpu, bool fast)
+static uint64_t below_wrap(struct intel_gpu *gpu, enum intel_event event)
 {
-	return -(uint64_t)(fast ? g_rand_int_range(gpu->random, FAST_DISTANCE_MIN, FAST_DISTANCE_MAX) :
-				  g_rand_int_range(gpu->random, 1, SLOW_DISTANCE_MAX));
+	int32_t distance = OTHER_DISTANCE;
+
+	if (event == INTEL_EVENT_CLOCK || event == INTEL_EVENT_RENDER_STARVED)
+		distance = CLOCK_DISTANCE;
+	else if (event == INTEL_EVENT_RENDER_BUSY)
+		distance = BUSY_DISTANCE;
+	return -(uint64_t)g_rand_int_range(gpu->random, distance / 2, distance);
 }
 
 /* Counters promise no starting value, so they get the one that is hardest on their readers. */
@@ -61,16 +66,12 @@ static void start_near_wrap(struct intel_oa *oa)
 {
 	struct intel_gpu *gpu = oa->gpu;
 
-	oa->base.clock = below_wrap(gpu, true);
-	for (unsigned int i = 0; i < INTEL_A_COUNTERS; i++) {
-		enum intel_event event = gpu->counters.sources[i].event;
-
-		oa->base.a[i] = below_wrap(gpu, event != INTEL_EVENT_NONE &&
-							event <= INTEL_EVENT_RENDER_STARVED);
-	}
+	oa->base.clock = below_wrap(gpu, INTEL_EVENT_CLOCK);
+	for (unsigned int i = 0; i < INTEL_A_COUNTERS; i++)
+		oa->base.a[i] = below_wrap(gpu, gpu->counters.sources[i].event);
 	for (unsigned int i = 0; i < INTEL_B_COUNTERS; i++) {
-		oa->base.b[i] = below_wrap(gpu, true);
-		oa->base.c[i] = below_wrap(gpu, true);
+		oa->base.b[i] = below_wrap(gpu, INTEL_EVENT_CLOCK);
+		oa->base.c[i] = below_wrap(gpu, INTEL_EVENT_CLOCK);
 	}
 	oa->generation = gpu->counters.generation;
 }
