@@ -59,9 +59,9 @@ static bool i915_has(const struct gct_device *dev, enum gct_stream_feature featu
 {
 	/* As i915_perf_ioctl_version() lists them. The config query came just before revision 2. */
 	static const int revisions[GCT_STREAM_FEATURES] = {
-		[GCT_STREAM_SWITCH_CONFIG] = 2, [GCT_STREAM_QUERY_CONFIG] = 2,
+		[GCT_STREAM_SWITCH_CONFIG] = 2,	  [GCT_STREAM_QUERY_CONFIG] = 2,
 		[GCT_STREAM_HOLD_PREEMPTION] = 3, [GCT_STREAM_GLOBAL_SSEU] = 4,
-		[GCT_STREAM_POLL_PERIOD] = 5, [GCT_STREAM_CHOOSE_ENGINE] = 6,
+		[GCT_STREAM_POLL_PERIOD] = 5,	  [GCT_STREAM_CHOOSE_ENGINE] = 6,
 		[GCT_STREAM_MEDIA_UNITS] = 7,
 	};
 

@@ -41,7 +41,7 @@ GCT_TEST(buffer_fill,
 		     "with sound reports. One that is three quarters full is not reported.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
-	for_each_unit(t, engine) {
+	for_each_unit (t, engine) {
 		const struct gct_stream_config config = periodic_config(t, engine, FILL_PERIOD_NS);
 		struct sampling sampling = sampling_start(t, &config);
 
@@ -79,7 +79,7 @@ GCT_TEST(buffer_lap,
 		     "repeated or out of order, and gaps are short.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
-	for_each_unit(t, engine) {
+	for_each_unit (t, engine) {
 		struct gct_stream_config config = periodic_config(t, engine, LAP_PERIOD_NS);
 
 		config.format = most_awkward_format(t, &config);
@@ -89,7 +89,8 @@ GCT_TEST(buffer_lap,
 		const unsigned int quarters = t->long_mode ? LONG_LAP_QUARTERS : LAP_QUARTERS;
 		struct gct_context *context = gct_test_context(t, engine);
 
-		/* Switch reports come at any time, which the driver's view of the tail must survive. */
+		/* Switch reports come at any time, which the driver's view of the tail must
+		 * survive. */
 		for (unsigned int quarter = 1; quarter <= quarters; quarter++) {
 			expect_batch_runs(t, context, "beside a stream");
 			sampling_collect(t, &sampling, slots / 4 * quarter);
@@ -101,11 +102,12 @@ GCT_TEST(buffer_lap,
 }
 
 GCT_TEST(enable_disable,
-	 .describe = "Each time a stream is enabled it starts afresh, without the reports that were "
-		     "left unread. Enabling or disabling it twice changes nothing.",
+	 .describe =
+		 "Each time a stream is enabled it starts afresh, without the reports that were "
+		 "left unread. Enabling or disabling it twice changes nothing.",
 	 .needs = NEEDS_STREAMS)
 {
-	for_each_unit(t, engine) {
+	for_each_unit (t, engine) {
 		const struct gct_stream_config config =
 			periodic_config(t, engine, EASY_PERIOD_NS / 4);
 		struct sampling sampling = sampling_open(t, &config);
@@ -132,7 +134,7 @@ GCT_TEST(gen12_oa_tlb_invalidate,
 		     "report from the first on, and none lands in the old pages.",
 	 .needs = NEEDS_STREAMS)
 {
-	for_each_unit(t, engine) {
+	for_each_unit (t, engine) {
 		const struct gct_stream_config config =
 			periodic_config(t, engine, EASY_PERIOD_NS / 4);
 		const size_t size = gct_stream_traits(t->dev)->buffer_bytes;

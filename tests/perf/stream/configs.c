@@ -102,7 +102,8 @@ static bool follows(const struct gct_metric_set *set, const struct gct_capture *
 		       gct_capture_report(capture, index));
 
 	const uint64_t clocks =
-		gct_counter_value(gct_metric_set_counter(set, "GpuCoreClocks"), deltas.slots).integer;
+		gct_counter_value(gct_metric_set_counter(set, "GpuCoreClocks"), deltas.slots)
+			.integer;
 
 	for (unsigned int i = 0; i < GCT_BOOLEAN_COUNTERS; i++)
 		if (gct_ratio_bounds(set, i, clocks, &least, &most) &&
@@ -167,15 +168,14 @@ GCT_TEST(config_switch,
 		expect_set_takes_over(t, &sampling, gct_test_loaded_set(ids[i % 2]));
 	}
 
-	gct_expect_errno(t, gct_stream_switch_config(sampling.stream, INT32_MAX, &previous), -EINVAL,
-			 "the stream switched to a config that does not exist");
+	gct_expect_errno(t, gct_stream_switch_config(sampling.stream, INT32_MAX, &previous),
+			 -EINVAL, "the stream switched to a config that does not exist");
 	expect_switch(t, &sampling, config.config_id);
 	sampling_collect(t, &sampling, sampling.capture->count + SOME_REPORTS);
 	expect_sound(t, &sampling);
 }
 
-GCT_TEST(config_switch_repeated,
-	 .describe = "Of many switches in a row, the last one holds.",
+GCT_TEST(config_switch_repeated, .describe = "Of many switches in a row, the last one holds.",
 	 .needs = GCT_NEEDS(&need_config_switch))
 {
 	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
@@ -243,8 +243,9 @@ GCT_TEST(long_config,
 }
 
 GCT_TEST(partial_flex_config,
-	 .describe = "Configs with no flex register, and with one alone, are programmed without harm "
-		     "to the other counters or to batches.",
+	 .describe =
+		 "Configs with no flex register, and with one alone, are programmed without harm "
+		 "to the other counters or to batches.",
 	 .needs = NEEDS_STREAMS)
 {
 	const struct gct_metric_set *set = gct_test_own_set(t, GCT_SET_RATIOS);

@@ -4,7 +4,8 @@
 /* Fifty of the scheduler's time slices. */
 #define RIVAL_WAIT_NS (50 * GCT_NS_PER_MS)
 
-static size_t count_switches(struct gct_test *t, const struct gct_capture *capture, struct span span)
+static size_t count_switches(struct gct_test *t, const struct gct_capture *capture,
+			     struct span span)
 {
 	size_t count = 0;
 
@@ -33,10 +34,10 @@ GCT_TEST(context_ids,
 	for (int i = 0; i < 2; i++)
 		gct_expect_cmp(t, expect_one_context(t, sampling.capture, turns[i]), >, 0,
 			       "context %d's turn has no timer report", i);
-	gct_expect_cmp(t,
-		       count_switches(t, sampling.capture,
-				      (struct span){ turns[0].end, turns[1].begin }),
-		       >, 0, "no switch report lies between the two contexts' turns");
+	gct_expect_cmp(
+		t,
+		count_switches(t, sampling.capture, (struct span){ turns[0].end, turns[1].begin }),
+		>, 0, "no switch report lies between the two contexts' turns");
 }
 
 /* Return: whether a rival of higher priority got the engine while @context was spinning. */
@@ -63,8 +64,9 @@ static bool rival_overtakes(struct gct_test *t, struct gct_context *context, uin
 }
 
 GCT_TEST(hold_preemption,
-	 .describe = "A stream that holds off preemption lets its context's batches finish before a "
-		     "rival of higher priority. No other stream does, nor that one once closed.",
+	 .describe =
+		 "A stream that holds off preemption lets its context's batches finish before a "
+		 "rival of higher priority. No other stream does, nor that one once closed.",
 	 .needs = NEEDS_ROOT_AND_STREAMS)
 {
 	struct gct_stream_config config = context_config(t);

@@ -59,8 +59,7 @@ static const struct allowed allow_list[] = {
 
 /* Whoever writes these runs code as the kernel, or has reports written over others' memory. */
 static const uint32_t dangerous[] = {
-	0,
-	0x2030, /* The render ring's tail */
+	0,	    0x2030, /* The render ring's tail */
 	0x2038, /* Its start */
 	0x2230, /* The execlist port */
 	0x2360, /* OACONTROL, or OACTXCONTROL */
@@ -119,8 +118,8 @@ GCT_TEST(whitelisted_registers_userspace_config,
 		for (uint32_t address = range->first; address <= range->last; address += 4)
 			gct_config_append(config, range->kind, address, 0);
 		gct_expect_errno(t, try_add_and_remove(t, config), 0,
-				 "a %s register from %#x to %#x is refused", kind_names[range->kind],
-				 range->first, range->last);
+				 "a %s register from %#x to %#x is refused",
+				 kind_names[range->kind], range->first, range->last);
 	}
 }
 
@@ -180,8 +179,9 @@ static void expect_bad_uuids_refused(struct gct_test *t, const struct gct_config
 }
 
 GCT_TEST(invalid_create_userspace_config,
-	 .describe = "A config with a malformed uuid, no registers or an unreadable list is refused, "
-		     "and leaves nothing behind.",
+	 .describe =
+		 "A config with a malformed uuid, no registers or an unreadable list is refused, "
+		 "and leaves nothing behind.",
 	 .needs = NEEDS_I915_STREAMS)
 {
 	struct gct_config *config = scratch_config(t, NULL);
@@ -219,14 +219,17 @@ static void expect_same_config(struct gct_test *t, const struct gct_config *got,
 		gct_assert_cmp(t, got->lists[kind]->len, ==, given->lists[kind]->len,
 			       "the %s list has changed its length", kind_names[kind]);
 		for (unsigned int i = 0; i < given->lists[kind]->len; i++) {
-			const struct gct_register_write
-				back = g_array_index(got->lists[kind], struct gct_register_write, i),
-				sent = g_array_index(given->lists[kind], struct gct_register_write, i);
+			const struct gct_register_write back = g_array_index(
+								got->lists[kind],
+								struct gct_register_write, i),
+							sent = g_array_index(
+								given->lists[kind],
+								struct gct_register_write, i);
 
 			gct_assert_hex(t, back.address, ==, sent.address,
 				       "%s write %u has another register", kind_names[kind], i);
-			gct_assert_hex(t, back.value, ==, sent.value, "%s write %u has another value",
-				       kind_names[kind], i);
+			gct_assert_hex(t, back.value, ==, sent.value,
+				       "%s write %u has another value", kind_names[kind], i);
 		}
 	}
 }
@@ -255,8 +258,9 @@ static void expect_query(struct gct_test *t, const char *uuid, uint64_t id,
 }
 
 GCT_TEST(query_config,
-	 .describe = "A config is listed while it exists, and is read back as it was given, by id and "
-		     "by uuid.",
+	 .describe =
+		 "A config is listed while it exists, and is read back as it was given, by id and "
+		 "by uuid.",
 	 .needs = NEEDS_I915_STREAMS)
 {
 	struct gct_config *configs[2];
@@ -268,7 +272,8 @@ GCT_TEST(query_config,
 		for (int write = 0; write < 3 + i; write++)
 			gct_config_append(configs[i], MUX, NOA_WRITE, g_rand_int(t->rand));
 		if (t->gen->has_flex_counters)
-			gct_config_append(configs[i], FLEX, FIRST_FLEX_REGISTER, g_rand_int(t->rand));
+			gct_config_append(configs[i], FLEX, FIRST_FLEX_REGISTER,
+					  g_rand_int(t->rand));
 		ids[i] = gct_must(t, try_add(t, configs[i]), "add a config");
 	}
 	for (int i = 0; i < 2; i++) {
@@ -284,8 +289,9 @@ GCT_TEST(query_config,
 }
 
 GCT_TEST(masked_workaround_bits,
-	 .describe = "Of two registers that configs share with workarounds, the workaround's bit is "
-		     "taken out of a config.",
+	 .describe =
+		 "Of two registers that configs share with workarounds, the workaround's bit is "
+		 "taken out of a config.",
 	 .needs = NEEDS_I915_STREAMS)
 {
 	/* Each bit has its write enable 16 bits above it. */

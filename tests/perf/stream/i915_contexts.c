@@ -27,13 +27,14 @@ static void expect_no_foreign_id(struct gct_test *t, const struct gct_capture *c
 {
 	for (size_t i = 0; i < capture->count; i++)
 		if (is_within(time_of(capture, i), rivals_turn))
-			gct_assert_hex(t,
-				       gct_report_context(capture->format,
-							  gct_capture_report(capture, i)),
-				       ==, GCT_NO_CONTEXT, "report %zu gives the rival's id away", i);
+			gct_assert_hex(
+				t,
+				gct_report_context(capture->format, gct_capture_report(capture, i)),
+				==, GCT_NO_CONTEXT, "report %zu gives the rival's id away", i);
 }
 
-/* A switch report names the context that leaves, or the one that comes: between rivals, neither is ours. */
+/* A switch report names the context that leaves, or the one that comes: between rivals, neither is
+ * ours. */
 static void expect_switches_anonymous(struct gct_test *t, const struct gct_capture *capture,
 				      struct span between)
 {
@@ -47,8 +48,9 @@ static void expect_switches_anonymous(struct gct_test *t, const struct gct_captu
 		anonymous += gct_report_context(capture->format, gct_capture_report(capture, i)) ==
 			     GCT_NO_CONTEXT;
 	}
-	gct_expect_cmp(t, switches, >=, RIVAL_TURNS + 1,
-		       "switch reports are missing, which a reader needs to leave out others' work");
+	gct_expect_cmp(
+		t, switches, >=, RIVAL_TURNS + 1,
+		"switch reports are missing, which a reader needs to leave out others' work");
 	gct_expect_cmp(t, anonymous, >=, RIVAL_TURNS - 1, "switch reports give rivals' ids away");
 }
 
@@ -78,7 +80,7 @@ GCT_TEST(context_filter,
 
 	for (int i = 0; i < 2; i++)
 		gct_expect_cmp(t, expect_one_context(t, sampling.capture, own[i]), >=,
-			       SOME_REPORTS / 2, "the context's own reports were filtered out");
+			       SOME_REPORTS * 0.5, "the context's own reports were filtered out");
 	for (int i = 0; i < RIVAL_TURNS; i++) {
 		/* The report after the context's last closes its interval, whoever runs then. */
 		gct_expect_cmp(t, count_timer_reports(t, sampling.capture, rivals[i]), <=, 1,
@@ -118,8 +120,9 @@ GCT_TEST(idle_reports_have_no_context,
 		    "%s's reports do not mark an idle engine", t->dev->facts.platform->title);
 	gct_must(t, gct_i915_param(t->dev, I915_PARAM_PERF_REVISION, &revision),
 		 "read the perf revision");
-	gct_require(t, !t->gen->query_needs_context || revision >= REVISION_WITH_GEN12_VALID_BIT,
-		    "this i915 lacks support for gen12's context-valid bit; use Linux 6.5 or later");
+	gct_require(
+		t, !t->gen->query_needs_context || revision >= REVISION_WITH_GEN12_VALID_BIT,
+		"this i915 lacks support for gen12's context-valid bit; Linux 6.12 has it");
 
 	struct sampling sampling = sampling_start(t, &config);
 
@@ -146,8 +149,9 @@ static void *release_later(void *argument)
 }
 
 GCT_TEST(open_waits_for_config,
-	 .describe = "Opening a stream returns only once its config has run, even where that has to "
-		     "wait for a busy context.",
+	 .describe =
+		 "Opening a stream returns only once its config has run, even where that has to "
+		 "wait for a busy context.",
 	 .needs = NEEDS_I915_STREAMS)
 {
 	const struct gct_stream_config config = context_config(t);
@@ -158,7 +162,8 @@ GCT_TEST(open_waits_for_config,
 	gct_must(t, try_open(t, &config), "open a stream");
 
 	/* An open that does not wait would be back well within twice what one has just taken. */
-	const uint64_t hold_ns = MIN(2 * (gct_now_ns() - start_ns), GCT_NS_PER_S) + 20 * GCT_NS_PER_MS;
+	const uint64_t hold_ns =
+		MIN(2 * (gct_now_ns() - start_ns), GCT_NS_PER_S) + 20 * GCT_NS_PER_MS;
 	struct releaser releaser = { gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE) };
 
 	releaser.at_ns = gct_now_ns() + hold_ns;
@@ -182,8 +187,9 @@ static uint64_t settling_ns(struct gct_test *t)
 }
 
 GCT_TEST(config_settles,
-	 .describe = "A switch of config runs in order with its context's batches, and holds the next "
-		     "one back for the 500 us that the multiplexers need to settle.",
+	 .describe =
+		 "A switch of config runs in order with its context's batches, and holds the next "
+		 "one back for the 500 us that the multiplexers need to settle.",
 	 .needs = NEEDS_I915_STREAMS)
 {
 	gct_test_require_feature(t, GCT_STREAM_SWITCH_CONFIG);

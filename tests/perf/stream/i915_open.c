@@ -94,7 +94,8 @@ GCT_TEST(invalid_oa_format_id,
 
 static void expect_bad_lists_refused(struct gct_test *t, const struct gct_i915_request *good)
 {
-	struct drm_i915_perf_open_param wild = { .num_properties = good->count, .properties_ptr = 8 };
+	struct drm_i915_perf_open_param wild = { .num_properties = good->count,
+						 .properties_ptr = 8 };
 	struct gct_i915_request request = *good;
 
 	gct_expect_errno(t, gct_ioctl(t->dev->fd, DRM_IOCTL_I915_PERF_OPEN, &wild), -EFAULT,
@@ -127,7 +128,8 @@ GCT_TEST(invalid_open_properties,
 			 -EINVAL, "the exponent's upper half is ignored");
 	if (!gct_stream_has(t->dev, GCT_STREAM_POLL_PERIOD))
 		return;
-	gct_expect_errno(t, try_with(t, good, DRM_I915_PERF_PROP_POLL_OA_PERIOD, SHORTEST_POLL_NS - 1),
+	gct_expect_errno(t,
+			 try_with(t, good, DRM_I915_PERF_PROP_POLL_OA_PERIOD, SHORTEST_POLL_NS - 1),
 			 -EINVAL, "the poll period is under 100 us");
 	gct_expect_errno(t, try_with(t, good, DRM_I915_PERF_PROP_POLL_OA_PERIOD, SHORTEST_POLL_NS),
 			 0, "a poll period of 100 us is refused");
@@ -188,8 +190,8 @@ GCT_TEST(gen12_invalid_class_instance,
 	}
 	gct_expect_errno(t, try_with(t, good, GCT_DRM_I915_PERF_PROP_OA_ENGINE_CLASS, 0), -EINVAL,
 			 "a class is given without an instance");
-	gct_expect_errno(t, try_with(t, good, GCT_DRM_I915_PERF_PROP_OA_ENGINE_INSTANCE, 0), -EINVAL,
-			 "an instance is given without a class");
+	gct_expect_errno(t, try_with(t, good, GCT_DRM_I915_PERF_PROP_OA_ENGINE_INSTANCE, 0),
+			 -EINVAL, "an instance is given without a class");
 }
 
 static void expect_refusal(struct gct_test *t, unsigned long request, void *argument, int error,
@@ -208,8 +210,8 @@ GCT_TEST(empty_requests,
 	 .describe = "Each perf request survives an empty argument, also on a GPU without streams.",
 	 .needs = GCT_NEEDS(&gct_need_i915, &gct_need_root))
 {
-	expect_refusal(t, DRM_IOCTL_I915_PERF_OPEN, &(struct drm_i915_perf_open_param){ 0 }, -EINVAL,
-		       "PERF_OPEN");
+	expect_refusal(t, DRM_IOCTL_I915_PERF_OPEN, &(struct drm_i915_perf_open_param){ 0 },
+		       -EINVAL, "PERF_OPEN");
 	expect_refusal(t, DRM_IOCTL_I915_PERF_ADD_CONFIG, &(struct drm_i915_perf_oa_config){ 0 },
 		       -EINVAL, "PERF_ADD_CONFIG");
 	expect_refusal(t, DRM_IOCTL_I915_PERF_REMOVE_CONFIG, &(uint64_t){ 0 }, -ENOENT,
@@ -225,8 +227,9 @@ static int module_references(struct gct_test *t)
 }
 
 GCT_TEST(i915_ref_count,
-	 .describe = "A stream keeps the driver loaded and goes on working after the descriptor that "
-		     "opened it is closed, and lets go of the driver in the end.",
+	 .describe =
+		 "A stream keeps the driver loaded and goes on working after the descriptor that "
+		 "opened it is closed, and lets go of the driver in the end.",
 	 .needs = GCT_NEEDS(&gct_need_i915, &gct_need_stream_access, &gct_need_sole_client))
 {
 	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);

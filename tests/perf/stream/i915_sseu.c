@@ -71,8 +71,9 @@ static uint64_t with_one_more(uint64_t mask)
 }
 
 GCT_TEST(global_sseu_config_invalid,
-	 .describe = "A stream cannot ask for no slices, for ones that the GPU lacks or for another "
-		     "engine's. A user cannot ask for any, even on a context of their own.",
+	 .describe =
+		 "A stream cannot ask for no slices, for ones that the GPU lacks or for another "
+		 "engine's. A user cannot ask for any, even on a context of their own.",
 	 .needs = GCT_NEEDS(&gct_need_i915, &gct_need_streams, &gct_need_root))
 {
 	const struct drm_i915_gem_context_param_sseu whole = whole_gpu(t), half = half_of(whole);
@@ -80,8 +81,8 @@ GCT_TEST(global_sseu_config_invalid,
 	const struct gct_stream_config own = context_config(t);
 	struct drm_i915_gem_context_param_sseu bad;
 
-#define EXPECT_REFUSED(field, value)                                                       \
-	(bad = whole, bad.field = (value),                                                 \
+#define EXPECT_REFUSED(field, value)                                                     \
+	(bad = whole, bad.field = (value),                                               \
 	 gct_expect_errno(t, try_sseu(t, &config, &bad), -EINVAL, "%s is %#llx", #field, \
 			  (unsigned long long)bad.field))
 
@@ -158,7 +159,8 @@ GCT_TEST(global_sseu_locks_contexts,
 	gct_release(t, stream);
 
 	const struct gct_i915_request request = request_with(&config, &whole);
-	const int fd = gct_must(t, gct_i915_open(t->dev, &request), "open a stream on all subslices");
+	const int fd =
+		gct_must(t, gct_i915_open(t->dev, &request), "open a stream on all subslices");
 
 	gct_expect_hex(t, power_state(t, small), ==, whole_state,
 		       "a context powers subslices down under a stream that asked for all");

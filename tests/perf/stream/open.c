@@ -1,7 +1,8 @@
 /* Opening and closing streams. */
 #include "sampling.h"
 
-GCT_BINARY("Counter streams of Intel GPUs, from Haswell on: the driver's interface and its reports.")
+GCT_BINARY(
+	"Counter streams of Intel GPUs, from Haswell on: the driver's interface and its reports.")
 
 #define STRESS_ROUNDS 6
 #define LONG_STRESS_ROUNDS 1000
@@ -112,7 +113,7 @@ GCT_TEST(stress_open_close,
 		     "config from the first report on, and harm no batch.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
-	for_each_unit(t, engine) {
+	for_each_unit (t, engine) {
 		struct gct_stream_config config = periodic_config(t, engine, EASY_PERIOD_NS / 4);
 		const uint64_t ids[] = {
 			config.config_id,

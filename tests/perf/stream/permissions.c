@@ -75,7 +75,8 @@ GCT_TEST(non_system_wide_paranoid,
 	struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
 
 	set_paranoid(t, true);
-	gct_expect_errno(t, try_open_as_user(t, &config), -EACCES, "a user can watch the whole GPU");
+	gct_expect_errno(t, try_open_as_user(t, &config), -EACCES,
+			 "a user can watch the whole GPU");
 	config.periodic = false;
 	gct_expect_errno(t, try_open_as_user(t, &config), -EACCES,
 			 "a user can watch the whole GPU by leaving out the timer");
@@ -123,8 +124,9 @@ static bool counts_one_context(struct gct_test *t, const struct gct_stream_confi
 }
 
 GCT_TEST(per_context_mode_unprivileged,
-	 .describe = "A user can open a stream on a context of their own exactly where the hardware "
-		     "keeps other contexts' work out of it.",
+	 .describe =
+		 "A user can open a stream on a context of their own exactly where the hardware "
+		 "keeps other contexts' work out of it.",
 	 .needs = NEEDS_ROOT_AND_STREAMS)
 {
 	struct gct_stream_config config = context_config(t);
@@ -176,7 +178,8 @@ GCT_TEST(low_oa_exponent_permissions,
 	gct_require(t, limit, "%s does not limit the sampling rate", t->dev->gpu.driver);
 	set_paranoid(t, false);
 	gct_test_set_number(t, limit, rate);
-	gct_expect_errno(t, try_open_as_user(t, &config), 0, "%" PRIu64 " Hz is at the limit", rate);
+	gct_expect_errno(t, try_open_as_user(t, &config), 0, "%" PRIu64 " Hz is at the limit",
+			 rate);
 	gct_test_set_number(t, limit, rate - 1);
 	gct_expect_errno(t, try_open_as_user(t, &config), -EACCES,
 			 "%" PRIu64 " Hz is above the limit", rate);

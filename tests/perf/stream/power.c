@@ -28,8 +28,9 @@ static bool falls_asleep(struct gct_test *t)
 }
 
 GCT_TEST(rc6_disable,
-	 .describe = "An idle GPU does not sleep while a stream is open, and does again once that is "
-		     "closed or its opening has failed.",
+	 .describe =
+		 "An idle GPU does not sleep while a stream is open, and does again once that is "
+		 "closed or its opening has failed.",
 	 .needs = GCT_NEEDS(&gct_need_stream_access, &gct_need_sole_client))
 {
 	const char *switch_file = gct_stream_traits(t->dev)->sleep_enabled_file;

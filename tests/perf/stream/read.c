@@ -159,7 +159,8 @@ static void expect_one_record(struct gct_test *t, struct sampling *sampling, uin
 
 	gct_assert_cmp(t, read_raw(sampling, buffer, size), ==, record,
 		       "a buffer %s must get exactly one record", room);
-	gct_capture_add_report(sampling->capture, buffer + record - sampling->capture->format->size);
+	gct_capture_add_report(sampling->capture,
+			       buffer + record - sampling->capture->format->size);
 }
 
 GCT_TEST(short_reads,

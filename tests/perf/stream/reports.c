@@ -51,7 +51,8 @@ static void expect_ratios(struct gct_test *t, const struct gct_metric_set *set,
 }
 
 /* A busy GPU's clock runs. Half its lowest frequency leaves room for throttling. */
-static void expect_busy_fields(struct gct_test *t, const struct sampling *sampling, struct span busy)
+static void expect_busy_fields(struct gct_test *t, const struct sampling *sampling,
+			       struct span busy)
 {
 	const struct gct_gpu_facts *facts = &t->dev->facts;
 	const struct gct_format *format = sampling->capture->format;
@@ -75,7 +76,7 @@ static void expect_busy_fields(struct gct_test *t, const struct sampling *sampli
 	/* Another client's context may come and go, and a switch takes some microseconds. */
 	if (busy_cycles && gct_format_has_inputs(format, busy_cycles))
 		gct_expect_range(t, gct_counter_value(busy_cycles, sums.slots).integer,
-				 clocks / 10 * 9, clocks + 1,
+				 clocks * 0.9, clocks + 1,
 				 "the engine was busy for all of %" PRIu64 " clocks", clocks);
 }
 
@@ -91,8 +92,9 @@ static void expect_sound_under_load(struct gct_test *t, const struct gct_stream_
 }
 
 GCT_TEST(oa_formats,
-	 .describe = "In every format, records have the right size, B counters their known values, "
-		     "a busy engine's cycles are counted, and each other field is within its bound.",
+	 .describe =
+		 "In every format, records have the right size, B counters their known values, "
+		 "a busy engine's cycles are counted, and each other field is within its bound.",
 	 .needs = NEEDS_STREAMS)
 {
 	for (const struct gct_engine *engine = next_unit(t, NULL); engine;
@@ -103,8 +105,8 @@ GCT_TEST(oa_formats,
 			if (!gct_stream_has_format(t->dev, engine, *format))
 				continue;
 			config.format = *format;
-			gct_dynamic(t, "%d-%s-%s", gct_stream_unit(t->dev, engine), engine->name,
-				    config.format->name)
+			gct_dynamic (t, "%d-%s-%s", gct_stream_unit(t->dev, engine), engine->name,
+				     config.format->name)
 				expect_sound_under_load(t, &config);
 		}
 	}
@@ -119,8 +121,9 @@ static bool has_fixed_ratio(const struct gct_metric_set *set)
 }
 
 GCT_TEST(boolean_ratios,
-	 .describe = "The registers of each test set take effect: its B counters keep their shares "
-		     "of the clock from the first report on. Intel's TestOa is run if it is at hand.",
+	 .describe =
+		 "The registers of each test set take effect: its B counters keep their shares "
+		 "of the clock from the first report on. Intel's TestOa is run if it is at hand.",
 	 .needs = NEEDS_STREAMS)
 {
 	static const char *const symbols[] = { GCT_SET_RATIOS_ALT, GCT_SET_RATIOS, "TestOa" };
@@ -132,7 +135,7 @@ GCT_TEST(boolean_ratios,
 
 		if (!set)
 			continue;
-		gct_dynamic(t, "%s", set->symbol) {
+		gct_dynamic (t, "%s", set->symbol) {
 			struct gct_stream_config config = gct_test_set_config(t, set);
 
 			gct_require(t, has_fixed_ratio(set), "%s has no B counter of a fixed ratio",
@@ -163,11 +166,12 @@ static void expect_period_under_load(struct gct_test *t, const struct gct_stream
 }
 
 GCT_TEST(oa_exponents,
-	 .describe = "At each exponent from 5 to 19, a busy GPU's timer reports come neither faster "
-		     "nor slower than the period.",
+	 .describe =
+		 "At each exponent from 5 to 19, a busy GPU's timer reports come neither faster "
+		 "nor slower than the period.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
-	for_each_unit(t, engine) {
+	for_each_unit (t, engine) {
 		struct gct_stream_config config = periodic_config(t, engine, EASY_PERIOD_NS);
 		struct gct_batch *batch = gct_test_batch_in(t, gct_test_context(t, engine));
 
@@ -203,14 +207,15 @@ GCT_TEST(oa_exponent_zero, .describe = "Exponent 0 runs the timer: it does not m
 }
 
 GCT_TEST(non_zero_reason,
-	 .describe = "While contexts come and go, each report has a reason, and the reasons that it "
-		     "has are ones that the stream gave cause for.",
+	 .describe =
+		 "While contexts come and go, each report has a reason, and the reasons that it "
+		 "has are ones that the stream gave cause for.",
 	 .needs = GCT_NEEDS(&need_context_ids))
 {
 	const unsigned int triggers =
 		GCT_REASON_TRIGGER_1 | GCT_REASON_TRIGGER_2 | GCT_REASON_MMIO_TRIGGER;
 
-	for_each_unit(t, engine) {
+	for_each_unit (t, engine) {
 		const struct gct_stream_config config =
 			periodic_config(t, engine, 100 * GCT_NS_PER_US);
 		struct sampling sampling = sampling_start(t, &config);
@@ -274,10 +279,10 @@ GCT_TEST(report_timestamps,
 
 	/* The reports must not run ahead of that clock, nor, once it has been read, stay behind. */
 	gct_test_read_until(t, sampling.stream, sampling.capture, end.report_time);
-	gct_expect_cmp(t,
-		       (int32_t)(time_of(sampling.capture, sampling.capture->count - 1) -
-				 report_now(t)),
-		       <=, 0, "a report's timestamp lies in the future");
+	gct_expect_cmp(
+		t,
+		(int32_t)(time_of(sampling.capture, sampling.capture->count - 1) - report_now(t)),
+		<=, 0, "a report's timestamp lies in the future");
 	sampling_disable(t, &sampling);
 	sampling_enable(t, &sampling);
 	expect_working(t, &sampling);

@@ -22,8 +22,8 @@
 
 static void meet_context_ids(struct gct_test *t)
 {
-	gct_require(t, gct_id_rules(t->gen)->reasons, "%s's reports have no reason and no context id",
-		    t->dev->facts.platform->title);
+	gct_require(t, gct_id_rules(t->gen)->reasons,
+		    "%s's reports have no reason and no context id", t->dev->facts.platform->title);
 }
 
 const struct gct_need need_context_ids = { "reports with reasons and context ids",
@@ -183,7 +183,8 @@ struct gct_accumulator sum_within(const struct gct_capture *capture, struct span
 	struct gct_accumulator sums = { 0 };
 
 	for (size_t i = 1; i < capture->count; i++)
-		if (is_within(time_of(capture, i - 1), span) && is_within(time_of(capture, i), span))
+		if (is_within(time_of(capture, i - 1), span) &&
+		    is_within(time_of(capture, i), span))
 			gct_accumulate(&sums, capture->format, gct_capture_report(capture, i - 1),
 				       gct_capture_report(capture, i));
 	return sums;
@@ -193,15 +194,17 @@ struct gct_accumulator sum_within(const struct gct_capture *capture, struct span
 static void assert_overflow_was_due(struct gct_test *t, const struct sampling *sampling,
 				    uint32_t read_up_to)
 {
-	gct_assert_cmp(t, (uint32_t)(report_now(t) - read_up_to), >=,
-		       buffer_slots(sampling) * period_ticks(sampling) / 10 * 9,
-		       "the buffer overflowed while the reader was too few ticks behind to fill it");
+	gct_assert_cmp(
+		t, (uint32_t)(report_now(t) - read_up_to), >=,
+		buffer_slots(sampling) * period_ticks(sampling) * 0.9,
+		"the buffer overflowed while the reader was too few ticks behind to fill it");
 }
 
 static bool collect_once(struct gct_test *t, struct sampling *sampling, size_t count)
 {
 	const struct gct_capture *capture = sampling->capture;
-	const uint64_t deadline_ns = gct_now_ns() + 2 * count * period_ns(sampling) + GCT_PATIENCE_NS;
+	const uint64_t deadline_ns =
+		gct_now_ns() + 2 * count * period_ns(sampling) + GCT_PATIENCE_NS;
 	uint32_t read_up_to = sampling->enabled.begin;
 
 	for (size_t timer_reports = 0, seen = 0;;) {
@@ -261,12 +264,12 @@ static void expect_most_reports(struct gct_test *t, const struct sampling *sampl
 				const struct gct_verdict *verdict)
 {
 	const struct gct_capture *capture = sampling->capture;
-	const uint64_t periods = (uint32_t)(time_of(capture, capture->count - 1) -
-					    time_of(capture, 0)) /
-				 period_ticks(sampling);
+	const uint64_t periods =
+		(uint32_t)(time_of(capture, capture->count - 1) - time_of(capture, 0)) /
+		period_ticks(sampling);
 
 	if (periods >= PERIODS_FOR_A_COUNT && !capture->losses->len)
-		gct_expect_cmp(t, verdict->timer_reports, >=, periods / 10 * 9,
+		gct_expect_cmp(t, verdict->timer_reports, >=, periods * 0.9,
 			       "timer reports are missing from %" PRIu64
 			       " periods, and no loss was told",
 			       periods);
@@ -283,7 +286,8 @@ void expect_sound_as(struct gct_test *t, const struct sampling *sampling,
 		/* Our sets program the render unit's registers. */
 		.set = is_media(config->engine) ? NULL : set,
 		.period_ticks = config->periodic ? period_ticks(sampling) : 0,
-		.max_gap_periods = timer_is_whole ? longest_gap(sampling) / period_ticks(sampling) : 0,
+		.max_gap_periods =
+			timer_is_whole ? longest_gap(sampling) / period_ticks(sampling) : 0,
 		.forbidden_reasons = config->periodic ? 0 : GCT_REASON_TIMER,
 		.filtered = config->context,
 	};
@@ -333,8 +337,7 @@ void expect_working(struct gct_test *t, struct sampling *sampling)
 	expect_fresh(t, sampling);
 }
 
-size_t expect_one_context(struct gct_test *t, const struct gct_capture *capture,
-				 struct span span)
+size_t expect_one_context(struct gct_test *t, const struct gct_capture *capture, struct span span)
 {
 	const struct gct_id_rules *rules = gct_id_rules(t->gen);
 	uint32_t first_id = GCT_NO_CONTEXT;
@@ -348,13 +351,14 @@ size_t expect_one_context(struct gct_test *t, const struct gct_capture *capture,
 		    !has_reason(t, capture, i, GCT_REASON_TIMER))
 			continue;
 		first_id = count++ ? first_id : id;
-		gct_assert(t, rules->valid_only_at_switch || gct_report_context_valid(t->gen, report),
+		gct_assert(t,
+			   rules->valid_only_at_switch || gct_report_context_valid(t->gen, report),
 			   "report %zu says that no context ran, while one held the engine", i);
 		gct_assert_hex(t, id, !=, GCT_NO_CONTEXT,
 			       "report %zu has lost the id of the context that held the engine", i);
-		gct_assert_hex(t, id, ==, first_id,
-			       "report %zu changes the context id while one context held the engine",
-			       i);
+		gct_assert_hex(
+			t, id, ==, first_id,
+			"report %zu changes the context id while one context held the engine", i);
 	}
 	return count;
 }

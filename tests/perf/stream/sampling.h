@@ -34,9 +34,9 @@ const struct gct_engine *next_unit(struct gct_test *t, const struct gct_engine *
 
 /* Runs the block as a dynamic subtest for each counter unit, named as in IGT: "0-rcs0". */
 #define for_each_unit(t, engine)                                           \
-	for (const struct gct_engine *engine = next_unit(t, NULL); engine; \
-	     engine = next_unit(t, engine))                                \
-	gct_dynamic(t, "%d-%s", gct_stream_unit((t)->dev, engine), (engine)->name)
+	for (const struct gct_engine *(engine) = next_unit(t, NULL); engine; \
+ (engine) = next_unit(t, engine))                                \
+		gct_dynamic (t, "%d-%s", gct_stream_unit((t)->dev, engine), (engine)->name)
 
 /**
  * periodic_config() - A system-wide stream of GctRatios, with a period of at most @period_ns.

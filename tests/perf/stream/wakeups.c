@@ -102,7 +102,8 @@ static void expect_rhythm(struct gct_test *t, const struct gct_stream_config *co
 		since_ns = wakeup.at_ns;
 	}
 	gct_expect_cmp(t, run, ==, RUN_LENGTH,
-		       "no run of right wakeups at a period of %" PRIu64 " ns, polled every %" PRIu64
+		       "no run of right wakeups at a period of %" PRIu64
+		       " ns, polled every %" PRIu64
 		       " ns: %u right, %u where POLLIN and read disagreed, %u without a sleep, "
 		       "%u with several, %u late, %u early",
 		       period_ns(&sampling), poll, flaws[NO_FLAW], flaws[EMPTY], flaws[NO_SLEEP],
@@ -134,16 +135,17 @@ GCT_TEST(blocking,
 	 .describe = "A blocking read sleeps once, until the kernel's first look after a report.",
 	 .needs = NEEDS_STREAMS)
 {
-	for_each_unit(t, engine)
+	for_each_unit (t, engine)
 		expect_default_rhythm(t, engine, true);
 }
 
 GCT_TEST(polling,
-	 .describe = "poll sleeps once, until the kernel's first look after a report; then one read "
-		     "gives reports and the next gives EAGAIN.",
+	 .describe =
+		 "poll sleeps once, until the kernel's first look after a report; then one read "
+		 "gives reports and the next gives EAGAIN.",
 	 .needs = NEEDS_STREAMS)
 {
-	for_each_unit(t, engine)
+	for_each_unit (t, engine)
 		expect_default_rhythm(t, engine, false);
 }
 

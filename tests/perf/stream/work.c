@@ -17,7 +17,8 @@ static const struct gct_need need_dispatch = { "a compute workload", &gct_need_s
 
 static struct sampling start_basic(struct gct_test *t, const struct gct_format *format)
 {
-	struct gct_stream_config config = gct_test_set_config(t, gct_test_own_set(t, GCT_SET_BASIC));
+	struct gct_stream_config config =
+		gct_test_set_config(t, gct_test_own_set(t, GCT_SET_BASIC));
 
 	config.format = format ?: config.format;
 	config.periodic = true;
@@ -40,8 +41,8 @@ static struct gct_accumulator measure_dispatch(struct gct_test *t, struct sampli
 	gct_test_submit_and_wait(t, batch);
 	gct_test_read_until(t, sampling->stream, sampling->capture, report_now(t));
 	expect_sound(t, sampling);
-	return sum_within(capture,
-			  (struct span){ time_of(capture, 0), time_of(capture, capture->count - 1) });
+	return sum_within(capture, (struct span){ time_of(capture, 0),
+						  time_of(capture, capture->count - 1) });
 }
 
 static void expect_counter(struct gct_test *t, const struct sampling *sampling,
@@ -57,14 +58,15 @@ static void expect_counter(struct gct_test *t, const struct sampling *sampling,
 	g_autofree char *formula = gct_counter_explain(counter, sums->slots);
 
 	gct_expect_range(t, gct_counter_value(counter, sums->slots).integer, least, most,
-			 "%s, %d groups of %d threads gave %s", when, GROUPS, GROUP_THREADS, formula);
+			 "%s, %d groups of %d threads gave %s", when, GROUPS, GROUP_THREADS,
+			 formula);
 }
 
 static void expect_dispatch_counted(struct gct_test *t, struct sampling *sampling,
 				    struct gct_context *context, const char *when)
 {
-	static const char *const idle[] = { "VsThreads", "HsThreads", "DsThreads",
-					    "GsThreads", "PsThreads", "RasterizedPixels",
+	static const char *const idle[] = { "VsThreads",      "HsThreads",	"DsThreads",
+					    "GsThreads",      "PsThreads",	"RasterizedPixels",
 					    "SamplesWritten", "SamplesBlended", "SamplerTexels" };
 	const uint64_t threads = (uint64_t)GROUPS * GROUP_THREADS;
 	const struct gct_accumulator sums = measure_dispatch(t, sampling, context);
@@ -94,7 +96,7 @@ GCT_TEST(oa_formats_count_work,
 	for (const struct gct_format *const *format = gct_formats(); *format; format++) {
 		if (!gct_stream_has_format(t->dev, render, *format) || !has_a_counters(*format))
 			continue;
-		gct_dynamic(t, "%s", (*format)->name) {
+		gct_dynamic (t, "%s", (*format)->name) {
 			struct sampling sampling = start_basic(t, *format);
 
 			expect_dispatch_counted(t, &sampling, gct_test_context(t, render),
@@ -104,8 +106,9 @@ GCT_TEST(oa_formats_count_work,
 }
 
 GCT_TEST(flex_counters_survive_reset,
-	 .describe = "After another context's batch is ended by an engine reset, a stream goes on and "
-		     "its flex counters still count, in old contexts and in new.",
+	 .describe =
+		 "After another context's batch is ended by an engine reset, a stream goes on and "
+		 "its flex counters still count, in old contexts and in new.",
 	 .needs = GCT_NEEDS(&gct_need_streams, &gct_need_root, &need_dispatch),
 	 .tags = GCT_DISRUPTIVE)
 {
@@ -128,7 +131,8 @@ GCT_TEST(flex_counters_survive_reset,
 }
 
 GCT_TEST(stream_after_reset,
-	 .describe = "A stream during which an engine is reset can be closed, and the next one works.",
+	 .describe =
+		 "A stream during which an engine is reset can be closed, and the next one works.",
 	 .needs = NEEDS_ROOT_AND_STREAMS, .tags = GCT_DISRUPTIVE)
 {
 	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);

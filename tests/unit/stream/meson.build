@@ -1,1 +1,3 @@
-unit_tests += {}
+unit_tests += {'stream': [files('stream.c'), libgct]}
+
+executable('i915-formats', 'formats.c', dependencies: libgct)
