@@ -190,7 +190,6 @@ static void describe_board(const struct intel_traits *traits, struct emu_board *
 	}
 	board->driver = traits->driver;
 	board->driver_options = traits->driver_options;
-	board->kernel_options = traits->kernel_options;
 }
 
 struct emu_device *intel_create(const struct emu_gpu *row, struct emu_host *host,

@@ -3,7 +3,7 @@
 
 static const struct emu_gpu gpus[] = {
 	{ "ilk", "Intel Ironlake (gen5), i915", intel_create, &intel_ilk },
-	{ "snb", "Intel Sandybridge GT1 (gen6), i915", intel_create, &intel_snb },
+	{ "snb", "Intel Sandybridge GT2 (gen6), i915", intel_create, &intel_snb },
 	{ "ivb", "Intel Ivybridge GT2 (gen7), i915", intel_create, &intel_ivb },
 	{ "hsw", "Intel Haswell GT2 (gen7.5), i915", intel_create, &intel_hsw },
 	{ "bdw", "Intel Broadwell GT2 (gen8), i915", intel_create, &intel_bdw },

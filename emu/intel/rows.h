@@ -24,6 +24,7 @@
 #define GT_FIFO_DEBUG 0x120000
 #define GT_FIFO_FREE 0x120008
 #define FPGA_DBG 0x42300
+#define EDP_PSR_IIR 0x64838
 #define SDE_IIR 0xc4008
 
 /* rows_gen5.c: those that are driven through one ring for each engine. */

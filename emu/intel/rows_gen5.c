@@ -66,6 +66,7 @@ static const struct intel_constant gen6_constants[] = {
 	{ GT_FIFO_DEBUG, 0 },
 	{ GT_FIFO_FREE, 0x3f },
 	{ MCH_SSKPD, 0x16040c0c }, /* Memory latencies, for the display's watermarks. */
+	{ SERR_INT, 0 },
 	{ DE_IIR, 0 },
 	{ SDE_IIR, 0 },
 	{ 0 },
@@ -76,7 +77,7 @@ static const struct intel_constant gen7_constants[] = {
 	{ ECOBUS, ECOBUS_FORCEWAKE_MT },
 	{ FPGA_DBG, 0 },
 	{ GEN7_ERR_INT, 0 },
-	{ SERR_INT, 0 },
+	{ EDP_PSR_IIR, 0 },
 	{ 0 },
 };
 
@@ -106,8 +107,6 @@ const struct intel_traits intel_ilk = {
 	.device_id = 0x0046,
 	.revision = 0x02,
 	.bridge_id = 0x3b07,
-	/* Early boot would ask the host bridge, which is not Intel's, about stolen memory. */
-	.kernel_options = "pci=noearly",
 	.eu_count = 12,
 	.gtt = { 2 * MIB, MIB / 16, 4, 0xf0, 0 },
 	.power = { .min_ratio = MHZ_TO_RATIO(500), .max_ratio = MHZ_TO_RATIO(500) },
@@ -120,11 +119,11 @@ const struct intel_traits intel_ilk = {
 const struct intel_traits intel_snb = {
 	RING_GPU,
 	.verx10 = 60,
-	.device_id = 0x0102,
+	.device_id = 0x0112,
 	.revision = 0x09,
 	.bridge_id = 0x1c44,
 	.graphics_control = GEN6_GGTT_1_GIB,
-	.eu_count = 6,
+	.eu_count = 12,
 	.gtt = GEN6_GTT(0xff0),
 	.power = GEN6_POWER(snb_forcewake, 25, 8),
 	.counters = { intel_snb_sources },

@@ -56,7 +56,8 @@ static const struct intel_constant gen8_constants[] = {
 	{ 0x4260, 0 }, { 0x4264, 0 }, { 0x4268, 0 }, { 0x426c, 0 }, { 0x4270, 0 },
 	{ 0xced8, 0 }, { 0xcedc, 0 }, { 0xcee0, 0 }, { 0xcee4, 0 }, { 0xceec, 0 },
 	/* Identities of interrupts that never come. */
-	{ SDE_IIR, 0 }, { 0x44448, 0 }, { 0x44468, 0 }, { 0x444e8, 0 }, { 0x444f8, 0 },
+	{ SDE_IIR, 0 }, { EDP_PSR_IIR, 0 },
+	{ 0x44448, 0 }, { 0x44468, 0 }, { 0x444e8, 0 }, { 0x444f8, 0 },
 	{ 0 },
 };
 /* clang-format on */

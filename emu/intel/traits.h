@@ -92,7 +92,6 @@ struct intel_traits {
 	uint32_t mmio_bar_size;
 	const char *driver;
 	const char *driver_options;
-	const char *kernel_options;
 
 	unsigned int eu_count;
 	uint32_t timestamp_hz;
