@@ -314,6 +314,10 @@ enum gct_run_end gct_run_execute(struct gct_folder *folder, GError **error)
 	if (!identify_machine(&run, error) || !save_once(&run, "uname.txt", uname, error) ||
 	    !save_time(&run, "starttime.txt", error))
 		return GCT_RUN_BROKEN;
+	if (run.settings->kernel && !strstr(uname, run.settings->kernel))
+		g_string_append_printf(notes,
+				       "the run began on kernel %s, and its results will say so\n",
+				       run.settings->kernel);
 	run.environment = gct_settings_environ(run.settings);
 	gct_progress_start(&run.progress, folder);
 	gct_watcher_start(&run.watcher, run.settings, notes);

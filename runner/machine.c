@@ -10,7 +10,6 @@
 #include <unistd.h>
 
 #include "device/discover.h"
-#include "device/platform.h"
 #include "runner/text.h"
 
 #define TAINT_MACHINE_CHECK GCT_BIT(4)
@@ -30,23 +29,6 @@ static bool set_once(char **field, const char *value)
 	return true;
 }
 
-/* The GPU that the tests will take: the first of Intel's or AMD's that the filters allow. */
-static bool find_gpu(const struct gct_settings *settings, struct gct_gpu *found)
-{
-	const char *given = gct_settings_getenv(settings, "IGT_DEVICE");
-	g_autofree char *filters = given ? g_strdup(given) : gct_gpu_default_filters();
-	g_autoptr(GArray) gpus = gct_gpu_list();
-
-	if (!gct_gpu_select(gpus, filters, NULL))
-		return false;
-	for (unsigned int i = 0; i < gpus->len; i++) {
-		*found = g_array_index(gpus, struct gct_gpu, i);
-		if (found->vendor == GCT_VENDOR_INTEL || found->vendor == GCT_VENDOR_AMD)
-			return true;
-	}
-	return false;
-}
-
 bool gct_machine_identify(struct gct_settings *settings)
 {
 	const char *emulated = g_getenv("GCT_EMULATED");
@@ -61,15 +43,14 @@ bool gct_machine_identify(struct gct_settings *settings)
 		settings->emulated = true;
 		changed |= set_once(&settings->gpu, emulated);
 	}
-	if (settings->driver || !find_gpu(settings, &gpu))
+	if (settings->driver || !gct_gpu_first(gct_settings_getenv(settings, "IGT_DEVICE"), &gpu))
 		return changed;
 
-	const struct gct_platform *platform =
-		gpu.vendor == GCT_VENDOR_INTEL ? gct_platform_by_pci_id(gpu.pci_id) : NULL;
+	g_autofree char *name = gct_gpu_name(&gpu);
 	g_autofree char *pci_id = g_strdup_printf("%04x:%04x", gpu.vendor, gpu.pci_id);
 
 	changed |= set_once(&settings->pci_id, pci_id);
-	changed |= set_once(&settings->gpu, platform ? platform->name : pci_id);
+	changed |= set_once(&settings->gpu, name);
 	changed |= set_once(&settings->driver, gpu.driver);
 	return changed;
 }

@@ -22,6 +22,7 @@ runner_sources = files(
   'progress.c',
   'protocol.c',
   'report.c',
+  'report_html.c',
   'report_json.c',
   'report_junit.c',
   'report_ktap.c',
@@ -32,6 +33,16 @@ runner_sources = files(
   'store.c',
   'text.c',
   'watch.c')
+
+# In ASCII, a JSON string is also a C string.
+foreach name : ['page.css', 'page.js']
+  runner_sources += custom_target(
+    input: 'page' / name,
+    output: name + '.inc',
+    command: [find_program('python3'), '-c',
+      'import json, sys; print(json.dumps(open(sys.argv[1]).read()))', '@INPUT@'],
+    capture: true)
+endforeach
 
 librunner = declare_dependency(
   link_with: static_library('runner', runner_sources,

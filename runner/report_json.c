@@ -198,7 +198,6 @@ static void put_header(struct json *json, const struct gct_column *column)
 {
 	const struct gct_folder *first = column->folders->pdata[0];
 	const GPtrArray *cmdline = column->settings->cmdline;
-	g_auto(GStrv) facts = gct_column_facts(column);
 	double start = -1, end = -1;
 
 	put_pair(json, "__type__", "TestrunResult");
@@ -221,12 +220,27 @@ static void put_header(struct json *json, const struct gct_column *column)
 		end = MAX(end, folder->end_time);
 	}
 	put_time(json, "time_elapsed", start, end);
+}
+
+/* Our one addition to the format. A run of igt_runner's goes without. */
+static void put_own_facts(struct json *json, const struct gct_column *column)
+{
+	g_auto(GStrv) facts = gct_column_facts(column);
 
 	if (!facts[0])
 		return;
 	open_object(json, "gct");
 	for (char **fact = facts; *fact; fact += 2)
 		put_pair(json, fact[0], fact[1]);
+	put_string(json, "unexpected");
+	yajl_gen_array_open(json->document);
+	for (unsigned int i = 0; i < column->outcomes->len; i++) {
+		const struct gct_outcome *outcome = column->outcomes->pdata[i];
+
+		if (outcome->verdict.unexpected)
+			put_string(json, outcome->key);
+	}
+	yajl_gen_array_close(json->document);
 	yajl_gen_map_close(json->document);
 }
 
@@ -240,6 +254,7 @@ void gct_report_json(FILE *out, const struct gct_matrix *matrix)
 	yajl_gen_config(json.document, yajl_gen_print_callback, print_bytes, out);
 	yajl_gen_map_open(json.document);
 	put_header(&json, column);
+	put_own_facts(&json, column);
 	open_object(&json, "tests");
 	for (unsigned int i = 0; i < column->outcomes->len; i++)
 		put_test(&json, column->outcomes->pdata[i]);

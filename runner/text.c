@@ -8,6 +8,7 @@
 #define UTF8_BOM "\xef\xbb\xbf"
 #define REPLACEMENT_CHARACTER 0xfffd
 #define NO_BREAK_SPACE "\xc2\xa0"
+#define LAVA_PREFIX "<LAVA_"
 #define NEAREST_LENGTH 255
 
 bool gct_refuse(GError **error, const char *format, ...)
@@ -135,6 +136,13 @@ void gct_append_utf8(GString *out, const char *bytes, size_t size)
 	g_string_append_len(out, bytes, end - bytes);
 }
 
+/* XML cannot hold U+FFFE and U+FFFF, and LAVA obeys its signals wherever a console shows them. */
+static bool is_unsafe(gunichar c, const char *at)
+{
+	return (g_unichar_iscntrl(c) && c != '\n' && c != '\t') || c == 0xfffe || c == 0xffff ||
+	       !strncmp(at, LAVA_PREFIX, strlen(LAVA_PREFIX));
+}
+
 char *gct_printable(const char *text)
 {
 	g_autoptr(GString) utf8 = g_string_new(NULL);
@@ -144,8 +152,7 @@ char *gct_printable(const char *text)
 	for (const char *at = utf8->str; *at; at = g_utf8_next_char(at)) {
 		gunichar c = g_utf8_get_char(at);
 
-		/* XML has no way to write the last two. */
-		if ((g_unichar_iscntrl(c) && c != '\n' && c != '\t') || c == 0xfffe || c == 0xffff)
+		if (is_unsafe(c, at))
 			g_string_append_printf(out, "\\x%02x", c);
 		else
 			g_string_append_unichar(out, c);

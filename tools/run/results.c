@@ -12,9 +12,13 @@ static const struct format {
 	gct_report_fn *report;
 	bool names_surprises;
 } formats[] = {
-	{ "json", ".json", gct_report_json },	       { "table", ".txt", gct_report_table, true },
-	{ "summary", NULL, gct_report_summary, true }, { "ktap", ".tap", gct_report_ktap },
-	{ "junit", ".xml", gct_report_junit },	       { "lava", NULL, gct_report_lava },
+	{ "json", ".json", gct_report_json },
+	{ "table", ".txt", gct_report_table, true },
+	{ "summary", NULL, gct_report_summary, true },
+	{ "ktap", ".tap", gct_report_ktap },
+	{ "junit", ".xml", gct_report_junit },
+	{ "html", ".html", gct_report_html },
+	{ "lava", NULL, gct_report_lava },
 };
 
 static const struct format *find_format(const struct run_options *options, GError **error)
