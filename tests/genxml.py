@@ -91,12 +91,13 @@ class Generation:
 
     def _read_group(self, group, data, size, start, record):
         step = int(group.get("size"))
-        covered = 0
+        covered, lists = 0, {}
         for index in range(int(group.get("count")) or (size - start) // step):
             item = Record(record.name)
             covered |= self._read(group, data, size, start + index * step, item)
             for name, value in item.items():
-                record.setdefault(name, []).append(value)
+                lists.setdefault(name, []).append(value)
+        record.update(lists)
         return covered
 
     def _decode(self, element, data):
@@ -132,6 +133,10 @@ class Generation:
         if not right:
             raise Malformed(f"{element.get('name')} cannot have {dwords} dwords")
         return dwords
+
+    def dwords(self, header):
+        """The length of the render packet that starts with `header`."""
+        return self._length(self._instruction(header, "render"), header)
 
     def packets(self, batch, engine="render"):
         """Raises Malformed for a wrong opcode or length, or a bit outside every field."""

@@ -3,6 +3,8 @@
  * no vertex shader. Unlike blorp's, it has its colour in the kernel rather than in an attribute,
  * and counts in the pipeline statistics. Of Mesa's other packets we leave out:
  * - 3DSTATE_AA_LINE_PARAMETERS, 3DSTATE_POLY_STIPPLE_OFFSET: no lines are drawn, and no stipple.
+ * - 3DSTATE_SUBSLICE_HASH_TABLE, 3DSTATE_3D_MODE: they balance the load among unequal pixel pipes,
+ *   which changes the speed and no count.
  */
 #include "workload/draw.h"
 

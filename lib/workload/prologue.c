@@ -1,9 +1,10 @@
 /*
  * Mesa starts a context with more than this. We leave out:
  * - STATE_SIP: no kernel of ours enables an exception.
- * - The L3 partition (MI_LOAD_REGISTER_IMM): the default has room for our few URB entries, and we
- *   use no shared local memory. The other registers that Mesa loads tune features that are off:
- *   constant buffers, samplers, blending, HiZ and compression.
+ * - MI_LOAD_REGISTER_IMM: the default L3 partition has room for our few URB entries, and we use no
+ *   shared local memory. The other registers tune features that are off: constant buffers,
+ * samplers, blending, HiZ, compression and large binding tables.
+ * - 3DSTATE_BINDING_TABLE_POOL_ALLOC: before Gfx12.5, tables can lie among the surface states.
  */
 #include "workload/prologue.h"
 
@@ -144,7 +145,6 @@ static void emit_bases_gen8(struct gct_builder *b)
 	gct_point_at_state(b, at + INSTRUCTION, mocs | MODIFY);
 }
 
-/* Before Gfx12.5 the pool is optional, and binding tables lie among the surface states. */
 static void emit_binding_table_pool(struct gct_builder *b)
 {
 	enum {

@@ -1,0 +1,121 @@
+"""Debian's Mesa in a guest: its query completes, and our draw sends what its clear does."""
+
+import json
+import re
+import struct
+import sys
+
+import pytest
+
+import genxml
+
+WIDTH, HEIGHT = 64, 32
+DRIVERS = {"hsw": "crocus", "tgl": "iris"}
+
+# The query's own packets, and the flushes, which depend on what came before.
+NOT_STATE = {"MI_REPORT_PERF_COUNT", "MI_STORE_REGISTER_MEM", "MI_LOAD_REGISTER_MEM",
+             "PIPE_CONTROL"}
+
+# Fields in which we differ from Mesa on purpose, as patterns for "packet/field".
+DIFFERENCES = {
+    "the state lies elsewhere": [
+        r".*(Pointer|Address).*(?<!Enable)(?<!Valid)",
+        r"STATE_BASE_ADDRESS/(Dynamic State|Instruction) Buffer Size"],
+    "the target has another size": [r"3DSTATE_DRAWING_RECTANGLE/.* Max"],
+    "the colour is in our kernel, not in an attribute": [
+        r"3DSTATE_VERTEX_(BUFFERS|ELEMENTS)/(DWord Length|.*State/1/.*|Element/2/.*)",
+        r"3DSTATE_VF_INSTANCING/Vertex Element Index",
+        r"3DSTATE_SBE/(Number of SF Output Attributes|Constant Interpolation Enable)",
+        r"3DSTATE_PS(_EXTRA)?/Attribute Enable"],
+    "our vertices have no depth and no layer": [
+        r"3DSTATE_VERTEX_BUFFERS/.*/Buffer (Pitch|Size)",
+        r"3DSTATE_VERTEX_ELEMENTS/.*/Source Element Format",
+        r"3DSTATE_VERTEX_ELEMENTS/Element/0/(Vertex Buffer Index|Component [01] Control)",
+        r"3DSTATE_VERTEX_ELEMENTS/Element/1/Component 2 Control",
+        r"3DSTATE_VF_SGVS/InstanceID.*"],
+    "our draw is meant to be counted": [r"3DSTATE_(VF_STATISTICS|WM)/Statistics Enable"],
+    "one size suits the smallest part of a generation": [
+        r"3DSTATE_URB_VS/VS Number of URB Entries",
+        r"3DSTATE_SF/Deref Block Size",
+        r"3DSTATE_PS/Maximum Number of Threads"],
+    "we push no constants": [r"3DSTATE_PUSH_CONSTANT_ALLOC_../Constant Buffer (Size|Offset)"],
+    "we never multisample": [r"3DSTATE_SAMPLE_PATTERN/(2|4|8|16)x .*"],
+    "Mesa leaves these at zero, which does no harm to a rectangle without depth": [
+        r"3DSTATE_SF/(Cull Mode|Depth Buffer Surface Format)",
+        r"3DSTATE_PS/Binding Table Entry Count"],
+}
+
+
+def run_clear(guest, root, gpu):
+    """Mesa's shader is beyond what the model runs, and it says so."""
+    result = guest(gpu, ["env", "INTEL_DEBUG=bat", sys.executable, "-I", "-S",
+                         root / "tests/guest/mesa_clear.py", str(WIDTH), str(HEIGHT)],
+                   options=["--fast-load", "--allow-complaints"])
+    assert result.returncode == 0, result.stderr[-4000:]
+    return result
+
+
+def logged_packets(log, gen):
+    """Mesa prints each dword that has a field on a line of its own, after its address."""
+    for text in re.split(r"^(?=0x\w+:  0x\w+:  \w)", log, flags=re.MULTILINE)[1:]:
+        start, header = (int(word, 16) for word in text.split(":")[:2])
+        dwords = {int(address, 16): int(value, 16) for address, value in
+                  re.findall(r"^(0x\w+):  (0x\w+) : Dword", text, re.MULTILINE)}
+        body = [dwords.get(start + 4 * i, 0) for i in range(1, gen.dwords(header))]
+        yield from gen.packets(struct.pack(f"{1 + len(body)}I", header, *body))
+
+
+def state_at_draw(packets):
+    """The last packet of each kind, up to the first rectangle."""
+    state = {}
+    for packet in packets:
+        if packet.name not in NOT_STATE:
+            state[packet.name] = packet
+        if packet.name == "3DPRIMITIVE" and packet["Primitive Topology Type"] == "RECTLIST":
+            return state
+    pytest.fail("no rectangle was drawn")
+
+
+def fields(value, path):
+    if not isinstance(value, (dict, list)):
+        return {path: value}
+    parts = value.items() if isinstance(value, dict) else enumerate(value)
+    return {name: leaf for key, part in parts
+            for name, leaf in fields(part, f"{path}/{key}").items()}
+
+
+def check_query(clear, gpu):
+    answer = json.loads(clear.stdout)
+    assert gpu.upper() in answer["renderer"]
+    assert f"{DRIVERS[gpu]}_perf.c" in clear.stderr
+    assert answer["counters"]["GPU Time Elapsed"] > 0
+    assert answer["counters"]["GPU Busy"] > 0
+
+
+def check_omissions_have_reasons(root, ours, theirs):
+    sources = "".join(path.read_text() for path in (root / "lib/workload").glob("*.c"))
+    explained = set(re.findall(r"\w+", " ".join(re.findall(r"^ \* - (.*?):", sources, re.M))))
+    assert theirs.keys() - ours.keys() - explained == set()
+
+
+def check_fields(ours, theirs):
+    on_purpose = re.compile("|".join(sum(DIFFERENCES.values(), [])))
+    unexplained = {}
+    for name in ours.keys() & theirs.keys():
+        our_fields = fields(ours[name], name)
+        for field, value in fields(theirs[name], name).items():
+            if our_fields.get(field) != value and not on_purpose.fullmatch(field):
+                unexplained[field] = f"Mesa has {value!r}, we have {our_fields.get(field)!r}"
+    assert unexplained == {}
+
+
+@pytest.mark.parametrize("gpu", DRIVERS)
+def test_mesa_measures_a_clear_that_our_draw_matches(guest, root, build, gpu):
+    clear = run_clear(guest, root, gpu)
+    draw = genxml.workloads(build)[gpu, "draw"]
+    ours = state_at_draw(draw.packets)
+    theirs = state_at_draw(logged_packets(clear.stderr, draw.gen))
+
+    check_omissions_have_reasons(root, ours, theirs)
+    check_fields(ours, theirs)
+    check_query(clear, gpu)
