@@ -15,15 +15,12 @@ G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
 #define GCT_EIGHT_DIGITS 100000000u
 #define GCT_ASCII_ZEROS UINT64_C(0x3030303030303030)
 
-/* A digit in each byte, the first lowest. It halves all groups at once: 8, 4, 2, 1. */
+/* For 0 to 9999: a digit in each byte, the first lowest. */
+extern const uint32_t gct_four_digits[10000];
+
 static inline uint64_t gct_spread_digits(uint32_t value)
 {
-	const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-	const uint64_t hundreds = (fours * 10486 >> 20) & UINT64_C(0x0000007f0000007f);
-	const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-	const uint64_t tens = (twos * 103 >> 10) & UINT64_C(0x000f000f000f000f);
-
-	return tens | (twos - tens * 10) << 8;
+	return gct_four_digits[value / 10000] | (uint64_t)gct_four_digits[value % 10000] << 32;
 }
 
 /* The last @count of eight spread @digits. */
@@ -42,20 +39,17 @@ static inline char *gct_put_short_integer(char *out, uint32_t value)
 	return gct_put_digits(out, digits, 8 - __builtin_ctzll(digits | GCT_BIT(56)) / 8);
 }
 
+/** gct_put_huge_integer() - For gct_put_integer(): over sixteen digits. */
+char *gct_put_huge_integer(char *out, uint64_t value);
+
 /** gct_put_integer() - As "%lu". */
-static inline char *gct_put_integer(char *out, uint64_t value)
+__attribute__((always_inline)) static inline char *gct_put_integer(char *out, uint64_t value)
 {
-	if (value < GCT_EIGHT_DIGITS)
+	if (G_LIKELY(value < GCT_EIGHT_DIGITS))
 		return gct_put_short_integer(out, value);
-
-	const uint64_t high = value / GCT_EIGHT_DIGITS;
-
-	if (high < GCT_EIGHT_DIGITS) {
-		out = gct_put_short_integer(out, high);
-	} else {
-		out = gct_put_short_integer(out, high / GCT_EIGHT_DIGITS);
-		out = gct_put_digits(out, gct_spread_digits(high % GCT_EIGHT_DIGITS), 8);
-	}
+	if (value / GCT_EIGHT_DIGITS >= GCT_EIGHT_DIGITS)
+		return gct_put_huge_integer(out, value);
+	out = gct_put_short_integer(out, value / GCT_EIGHT_DIGITS);
 	return gct_put_digits(out, gct_spread_digits(value % GCT_EIGHT_DIGITS), 8);
 }
 

@@ -4,6 +4,7 @@ lib_sources += files(
   'head.c',
   'kernels_avx2.c',
   'kernels_portable.c',
+  'lookahead.c',
   'pipeline.c',
   'reader.c',
   'recorder.c',

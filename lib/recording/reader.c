@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "recording/head.h"
@@ -15,6 +16,7 @@
 struct gct_reader {
 	char *name;
 	int fd;
+	uint64_t file_size; /* 0 unless any offset can be read. */
 	gct_warn_fn *warn;
 	void *warn_data;
 
@@ -22,6 +24,7 @@ struct gct_reader {
 	size_t start, end; /* The bytes that are read and not yet consumed. */
 	uint64_t offset; /* Of start, in the file. */
 	bool input_ended;
+	uint64_t pause;
 
 	struct gct_head head;
 	uint64_t samples;
@@ -38,7 +41,8 @@ void gct_reader_warn(const struct gct_reader *reader, const char *format, ...)
 	va_end(args);
 	g_autofree char *message = g_strdup_printf("%s: %s", reader->name, text);
 
-	reader->warn(message, reader->warn_data);
+	if (reader->warn)
+		reader->warn(message, reader->warn_data);
 }
 
 bool gct_reader_fail(const struct gct_reader *reader, GError **error, const char *format, ...)
@@ -73,8 +77,12 @@ static bool fill(struct gct_reader *reader, size_t size, GError **error)
 	reader->start = 0;
 
 	while (reader->end < size && !reader->input_ended) {
-		const ssize_t got =
-			read(reader->fd, reader->buffer + reader->end, BUFFER_SIZE - reader->end);
+		uint8_t *space = reader->buffer + reader->end;
+		const size_t room = BUFFER_SIZE - reader->end;
+		const ssize_t got = reader->file_size ?
+					    pread(reader->fd, space, room,
+						  (off_t)(reader->offset + reader->end)) :
+					    read(reader->fd, space, room);
 
 		if (got < 0 && errno != EINTR)
 			return gct_reader_fail(reader, error, "cannot read: %s", g_strerror(errno));
@@ -216,7 +224,11 @@ struct gct_reader *gct_reader_open_fd(int fd, const char *name, gct_warn_fn *war
 				      GError **error)
 {
 	GCT_AUTO(gct_reader) *reader = g_new0(struct gct_reader, 1);
+	struct stat status;
 
+	if (!fstat(fd, &status) && S_ISREG(status.st_mode) && !lseek(fd, 0, SEEK_CUR))
+		reader->file_size = status.st_size;
+	reader->pause = UINT64_MAX;
 	reader->name = g_strdup(name);
 	reader->fd = fd;
 	reader->warn = warn;
@@ -287,10 +299,10 @@ static struct gct_reports take_reports(struct gct_reader *reader, size_t stride)
 {
 	const uint8_t *records = reader->buffer + reader->start;
 	const uint64_t sample_header = gct_load64(records, 0);
+	const size_t reach = MIN(available(reader) - HEADER_SIZE, reader->pause - reader->offset);
 	size_t alike = 1;
 
-	while (alike * stride + HEADER_SIZE <= available(reader) &&
-	       gct_load64(records, alike * stride) == sample_header)
+	while (alike * stride <= reach && gct_load64(records, alike * stride) == sample_header)
 		alike++;
 
 	const struct gct_reports reports = { payload(reader), stride, MAX(alike - 1, 1) };
@@ -362,4 +374,59 @@ bool gct_reader_next(struct gct_reader *reader, struct gct_event *event, GError 
 		consume(reader, header.size);
 	} while (header.size && event->kind == GCT_EVENT_END);
 	return true;
+}
+
+uint64_t gct_reader_file_size(const struct gct_reader *reader)
+{
+	return reader->file_size;
+}
+
+struct gct_reader *gct_reader_twin(const struct gct_reader *reader)
+{
+	struct gct_reader *twin = g_new0(struct gct_reader, 1);
+
+	twin->name = g_strdup(reader->name);
+	twin->fd = fcntl(reader->fd, F_DUPFD_CLOEXEC, 0);
+	twin->file_size = reader->file_size;
+	twin->buffer = g_malloc(BUFFER_SIZE);
+	twin->head = reader->head;
+	return twin;
+}
+
+bool gct_reader_guess_sample(const struct gct_reader *reader, uint64_t from, uint64_t *offset)
+{
+	const struct gct_record_header header = {
+		.type = GCT_RECORD_SAMPLE,
+		.size = HEADER_SIZE + reader->head.info.format->size,
+	};
+	uint8_t bytes[GCT_PAGE_SIZE];
+	const ssize_t got = pread(reader->fd, bytes, sizeof(bytes), (off_t)from);
+	const uint8_t *found = got > 0 ? memmem(bytes, got, &header, sizeof(header)) : NULL;
+
+	if (found)
+		*offset = from + (found - bytes);
+	return found;
+}
+
+uint64_t gct_reader_offset(const struct gct_reader *reader)
+{
+	return reader->offset;
+}
+
+void gct_reader_pause_at(struct gct_reader *reader, uint64_t offset)
+{
+	reader->pause = offset;
+}
+
+void gct_reader_leap(struct gct_reader *reader, uint64_t offset, uint64_t samples,
+		     const uint8_t *last_report)
+{
+	reader->offset = offset;
+	reader->start = reader->end = 0;
+	reader->input_ended = false;
+	reader->samples += samples;
+	if (last_report)
+		memcpy(reader->last_report, last_report, reader->head.info.format->size);
+	else
+		memset(reader->last_report, 0, sizeof(reader->last_report));
 }

@@ -78,3 +78,24 @@ GCT_PRINTF(2) void gct_reader_warn(const struct gct_reader *reader, const char *
 /** gct_reader_fail() - Set @error to a message after the recording's name. Return: false. */
 GCT_PRINTF(3)
 bool gct_reader_fail(const struct gct_reader *reader, GError **error, const char *format, ...);
+
+/* The rest is for lookahead.c. */
+
+/** gct_reader_file_size() - 0 for a pipe, to which none of the calls below applies. */
+uint64_t gct_reader_file_size(const struct gct_reader *reader);
+
+/** gct_reader_twin() - A reader of the same file that never warns. Any thread can call it. */
+struct gct_reader *gct_reader_twin(const struct gct_reader *reader);
+
+/** gct_reader_guess_sample() - Find what looks like a sample, shortly after @from. */
+bool gct_reader_guess_sample(const struct gct_reader *reader, uint64_t from, uint64_t *offset);
+
+/** gct_reader_offset() - Of the next record. */
+uint64_t gct_reader_offset(const struct gct_reader *reader);
+
+/** gct_reader_pause_at() - Let no event's reports go on past a record that starts at @offset. */
+void gct_reader_pause_at(struct gct_reader *reader, uint64_t offset);
+
+/** gct_reader_leap() - Go on at @offset, over @samples that end with @last_report, if known. */
+void gct_reader_leap(struct gct_reader *reader, uint64_t offset, uint64_t samples,
+		     const uint8_t *last_report);

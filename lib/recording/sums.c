@@ -26,7 +26,7 @@ void gct_sum_plan_init(struct gct_sum_plan *plan, const struct gct_format *forma
 		}
 		for (; i < run->count; i++)
 			plan->singles[plan->single_count++] = gct_run_field(run, i);
-		plan->slots = run->slot + run->count;
+		plan->slots = (run->slot + run->count) | 1;
 	}
 }
 

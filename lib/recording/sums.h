@@ -12,7 +12,7 @@ struct gct_sum_plan {
 	unsigned int count32, count40, count64;
 	struct gct_field singles[GCT_SLOT_COUNT];
 	unsigned int single_count;
-	unsigned int slots; /* One past the format's last slot. */
+	unsigned int slots; /* Enough for the format, and odd, so that rows use all cache sets. */
 };
 
 void gct_sum_plan_init(struct gct_sum_plan *plan, const struct gct_format *format,

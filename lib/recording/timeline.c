@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "invariants/checker.h"
-#include "recording/sums.h"
+#include "recording/lookahead.h"
 
 /* Further gaps are only counted. */
 #define MOST_GAP_WARNINGS 10
@@ -20,6 +20,8 @@ struct gct_timeline {
 
 	struct gct_reports pending; /* Handed over by the reader and not yet looked at. */
 	uint64_t next_index; /* Of the first of those. */
+	struct gct_lookahead *lookahead; /* May be NULL. */
+	const struct gct_stretch *stretch; /* Its first report is pending, or was the latest. */
 	bool ended;
 	GError *damage;
 
@@ -62,13 +64,18 @@ struct gct_timeline *gct_timeline_new(struct gct_reader *reader, enum gct_groupi
 	timeline->context = timeline->context_field = GCT_NO_CONTEXT;
 	gct_format_field(info->format, GCT_SLOT_TIME, &timeline->timestamp);
 	gct_sum_plan_init(&timeline->plan, info->format, simd);
+	if (grouping == GCT_BY_TOTAL && !range.first && range.last == UINT64_MAX)
+		timeline->lookahead =
+			gct_lookahead_start(reader, &timeline->plan, timeline->clock_wrap_ticks);
 	return timeline;
 }
 
 void gct_timeline_free(struct gct_timeline *timeline)
 {
-	if (timeline)
-		g_clear_error(&timeline->damage);
+	if (!timeline)
+		return;
+	gct_lookahead_free(timeline->lookahead);
+	g_clear_error(&timeline->damage);
 	g_free(timeline);
 }
 
@@ -120,6 +127,13 @@ static void read_event(struct gct_timeline *timeline)
 
 	if (timeline->latest && timeline->latest != timeline->kept)
 		timeline->latest = memcpy(timeline->kept, timeline->latest, format->size);
+	if (timeline->lookahead)
+		timeline->stretch = gct_lookahead_leap(timeline->lookahead);
+	if (timeline->stretch) {
+		timeline->pending =
+			(struct gct_reports){ timeline->stretch->first, format->size, 1 };
+		return;
+	}
 	if (!gct_reader_next(timeline->reader, &event, &timeline->damage))
 		event.kind = GCT_EVENT_END;
 
@@ -152,9 +166,9 @@ static bool has_pending(struct gct_timeline *timeline)
 {
 	if (timeline->next_index > timeline->range.last)
 		return false;
-	while (!timeline->pending.count && !timeline->ended)
+	while (!timeline->pending.count && !timeline->stretch && !timeline->ended)
 		read_event(timeline);
-	return timeline->pending.count;
+	return timeline->pending.count || timeline->stretch;
 }
 
 static void follow_context(struct gct_timeline *timeline, const uint8_t *report)
@@ -279,6 +293,26 @@ static void count_long_intervals(struct gct_timeline *timeline, const struct gct
 	}
 }
 
+static void note_extension(struct gct_timeline *timeline, uint64_t ticks, uint64_t reports)
+{
+	timeline->ticks += ticks;
+	timeline->tally.reports += reports;
+	timeline->row->reports.last = timeline->next_index - 1;
+	timeline->row->end_ticks = timeline->ticks;
+	timeline->row_has_interval = true;
+}
+
+static void extend_row_by_stretch(struct gct_timeline *timeline)
+{
+	const struct gct_stretch *stretch = g_steal_pointer(&timeline->stretch);
+
+	for (unsigned int slot = 0; slot < timeline->plan.slots; slot++)
+		timeline->sums[slot] += stretch->sums.slots[slot];
+	timeline->latest = stretch->last;
+	timeline->next_index += stretch->count - 1;
+	note_extension(timeline, stretch->sums.slots[GCT_SLOT_TIME], stretch->count - 1);
+}
+
 static void extend_row(struct gct_timeline *timeline)
 {
 	const struct gct_reports reports = { timeline->pending.first, timeline->pending.stride,
@@ -294,12 +328,8 @@ static void extend_row(struct gct_timeline *timeline)
 
 	if (ticks >= timeline->clock_wrap_ticks)
 		count_long_intervals(timeline, &reports, hidden);
-	timeline->ticks += ticks;
-	timeline->tally.reports += reports.count;
 	advance(timeline, reports.count);
-	timeline->row->reports.last = timeline->next_index - 1;
-	timeline->row->end_ticks = timeline->ticks;
-	timeline->row_has_interval = true;
+	note_extension(timeline, ticks, reports.count);
 }
 
 static void start_row(struct gct_timeline *timeline)
@@ -326,7 +356,10 @@ static bool fill_row(struct gct_timeline *timeline)
 		}
 		if (!timeline->row_has_interval)
 			start_row(timeline);
-		extend_row(timeline);
+		if (timeline->pending.count)
+			extend_row(timeline);
+		else
+			extend_row_by_stretch(timeline);
 		if (timeline->grouping == GCT_BY_REPORT ||
 		    (timeline->grouping == GCT_BY_CONTEXT &&
 		     timeline->context != timeline->row->context))

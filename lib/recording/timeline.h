@@ -34,14 +34,18 @@ struct gct_tally {
 
 struct gct_timeline;
 
-/** gct_timeline_new() - @reader is borrowed. Gaps and long intervals become its warnings. */
+/**
+ * gct_timeline_new() - @reader is borrowed. Gaps and long intervals become its warnings.
+ *
+ * For the total of a file, a second thread starts summing at once.
+ */
 struct gct_timeline *gct_timeline_new(struct gct_reader *reader, enum gct_grouping grouping,
 				      struct gct_range range, enum gct_simd simd);
 
 void gct_timeline_free(struct gct_timeline *timeline);
 GCT_DEFINE_AUTO(gct_timeline, gct_timeline_free)
 
-/** gct_timeline_slots() - How many sums a row has: the format's slots, from 0 to its last. */
+/** gct_timeline_slots() - How many sums a row has: from slot 0, enough for the format. */
 unsigned int gct_timeline_slots(const struct gct_timeline *timeline);
 
 /**

@@ -229,21 +229,19 @@ static uint64_t print_explanations(struct gct_timeline *timeline, const struct g
 	return rows;
 }
 
-static bool print_rows(struct gct_reader *reader, const struct request *request,
-		       const struct gct_table_options *options, GError **error)
+static bool print_rows(struct gct_reader *reader, struct gct_timeline *timeline,
+		       const struct request *request, const struct gct_table_options *options,
+		       GError **error)
 {
-	const enum gct_simd simd = gct_simd_best();
 	const unsigned int threads =
 		options->grouping == GCT_BY_TOTAL ? 1 : MIN(g_get_num_processors(), MOST_THREADS);
 	GCT_AUTO(gct_table) *table = gct_table_new(options);
-	GCT_AUTO(gct_timeline) *timeline =
-		gct_timeline_new(reader, options->grouping, request->range, simd);
 	struct gct_pipeline_result result = { 0 };
 
 	if (request->explain)
 		result.rows = print_explanations(timeline, table);
 	else
-		result = gct_pipeline_run(timeline, table, STDOUT_FILENO, threads, simd);
+		result = gct_pipeline_run(timeline, table, STDOUT_FILENO, threads, gct_simd_best());
 
 	if (result.write_error) {
 		g_set_error(error, GCT_RECORDING_ERROR, 0, "cannot write the output: %s",
@@ -273,6 +271,9 @@ static bool decode(const struct request *request, GError **error)
 		return print_raw(reader, request->range, error);
 
 	const struct gct_recording_info *info = gct_reader_info(reader);
+	/* Before the set, so that its summing overlaps the parsing of XML. */
+	GCT_AUTO(gct_timeline) *timeline =
+		gct_timeline_new(reader, request->grouping, request->range, gct_simd_best());
 	GCT_AUTO(gct_metric_set) *set = load_recorded_set(reader, request->metrics, error);
 	g_autoptr(GPtrArray) counters = g_ptr_array_new();
 
@@ -290,7 +291,7 @@ static bool decode(const struct request *request, GError **error)
 	};
 
 	if (!is_word(request->counters, "list"))
-		return print_rows(reader, request, &options, error);
+		return print_rows(reader, timeline, request, &options, error);
 	print_counters(&options);
 	return true;
 }

@@ -105,18 +105,40 @@ static struct gct_metric_set *find_set(const struct gct_catalog *catalog,
 	return NULL;
 }
 
+/*
+ * Parsing a whole folder of XML takes longer than summing a million reports. Mesa and IGT name
+ * each file after its chipset, so the recorded uuid is looked for there first.
+ */
+static struct gct_metric_set *find_in_usual_file(const char *metrics_path,
+						 const struct gct_recording_info *info)
+{
+	const char *folder = metrics_path ? metrics_path : g_getenv(GCT_METRICS_VARIABLE);
+
+	if (!folder || !g_file_test(folder, G_FILE_TEST_IS_DIR))
+		return NULL;
+
+	g_autofree char *chipset = g_ascii_strdown(info->facts.platform->chipset, -1);
+	g_autofree char *path = g_strdup_printf("%s/oa-%s.xml", folder, chipset);
+	GCT_AUTO(gct_catalog) *catalog = gct_catalog_open(path, NULL);
+
+	return catalog ? gct_catalog_load_set(catalog, &info->facts, info->set_uuid, NULL) : NULL;
+}
+
 struct gct_metric_set *load_recorded_set(const struct gct_reader *reader, const char *metrics_path,
 					 GError **error)
 {
 	const struct gct_recording_info *info = gct_reader_info(reader);
+	struct gct_metric_set *set = find_in_usual_file(metrics_path, info);
+
+	if (set)
+		return set;
+
 	GCT_AUTO(gct_catalog) *catalog = gct_catalog_open(metrics_path, error);
 	g_autoptr(GError) cause = NULL;
 
 	if (!catalog)
 		return NULL;
-
-	struct gct_metric_set *set = find_set(catalog, info, &cause);
-
+	set = find_set(catalog, info, &cause);
 	if (g_error_matches(cause, GCT_METRICS_ERROR, GCT_METRICS_ERROR_NOT_FOUND))
 		gct_reader_fail(reader, error,
 				"unknown metric set '%s' (%s) for %s; name the XML that defines it "

@@ -49,6 +49,8 @@ static void advance(const struct gct_format *format, uint8_t *report, GRand *ran
 			step = PERIOD_TICKS;
 		else if (slot == GCT_SLOT_CLOCK)
 			step = CLOCKS_PER_PERIOD;
+		else if (slot >= GCT_SLOT_B)
+			step /= 4;
 		gct_report_write(format, report, slot,
 				 gct_report_read(format, report, slot) + step);
 	}

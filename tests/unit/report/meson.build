@@ -1,1 +1,4 @@
-unit_tests += {}
+unit_tests += {
+  'report': [files('report.c'), libgct],
+  'invariants': [files('invariants.c'), libgct],
+}
