@@ -50,8 +50,9 @@ struct firmware {
 
 static void add_firmware(GHashTable *files)
 {
-	static const char *const parts[] = { "pfp", "me",   "ce",    "mec",
-					     "rlc", "sdma", "sdma1", "mc" };
+	static const char *const parts[] = {
+		"pfp", "me", "ce", "mec", "rlc", "sdma", "sdma1", "mc"
+	};
 	static const struct firmware image = {
 		.file_bytes = sizeof(image),
 		.header_bytes = FIRMWARE_HEADER_BYTES,

@@ -116,7 +116,8 @@ static bool is_whole_dword(struct cik *cik, unsigned int bar, uint64_t offset, u
 	const bool whole = size == sizeof(uint32_t) && offset % size == 0;
 
 	if (!whole)
-		cik_complain(cik, "access of %u bytes at %#" PRIx64 " in BAR %u, which takes dwords",
+		cik_complain(cik,
+			     "access of %u bytes at %#" PRIx64 " in BAR %u, which takes dwords",
 			     size, offset, bar);
 	return whole;
 }

@@ -10,7 +10,8 @@ const struct emu_fault cik_faults[CIK_FAULT_COUNT] = {
 	[CIK_STAGE_MASK_STICKY] = { "stage-mask-sticky", "cik",
 				    "A mask of one stage is never widened to all stages again" },
 	[CIK_ENGINE_INDEX_IGNORED] = { "engine-index-ignored", "cik",
-				       "Selects reach all shader engines; reads come from the first" },
+				       "Selects reach all shader engines; reads come from the "
+				       "first" },
 	[CIK_INSTANCE_INDEX_IGNORED] = { "instance-index-ignored", "cik",
 					 "Selects reach all instances; reads come from the first" },
 	[CIK_RESET_IGNORED] = { "perfmon-reset-ignored", "cik",

@@ -206,8 +206,8 @@ static void add_unit(GArray *counters, const struct block *block, unsigned int u
 
 	for (unsigned int i = 0; i < MAX_COUNTERS && block->selects[i]; i++) {
 		counter.select_register = block->selects[i];
-		counter.result_register = block->results[i] ? block->results[i] :
-							      counter.result_register + 2;
+		counter.result_register =
+			block->results[i] ? block->results[i] : counter.result_register + 2;
 		counter.is_sixteenth = i == MAX_COUNTERS - 1;
 		g_array_append_val(counters, counter);
 	}
@@ -308,7 +308,8 @@ static bool is_addressed(const struct cik *cik, const struct counter *counter, b
 	const bool any_instance = block->instances == 1 || (index & INSTANCE_BROADCAST) ||
 				  cik->fault[CIK_INSTANCE_INDEX_IGNORED];
 
-	return (any_engine ? writing || !counter->engine : counter->engine == BITS(index, 23, 16)) &&
+	return (any_engine ? writing || !counter->engine :
+			     counter->engine == BITS(index, 23, 16)) &&
 	       (any_instance ? writing || !counter->instance :
 			       counter->instance == BITS(index, 7, 0));
 }

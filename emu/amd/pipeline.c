@@ -128,8 +128,9 @@ static bool schedule(struct cik *cik, struct cik_dispatch *dispatch, uint64_t gr
 
 		const uint64_t waves = dispatch->groups[engine] * waves_per_group;
 
-		longest = MAX(longest, waves * CLOCKS_PER_LAUNCH +
-					       waves * instructions * CLOCKS_PER_INSTRUCTION / simds);
+		longest =
+			MAX(longest, waves * CLOCKS_PER_LAUNCH +
+					     waves * instructions * CLOCKS_PER_INSTRUCTION / simds);
 	}
 	dispatch->start = cik->clock;
 	dispatch->end = cik->clock + PIPELINE_LATENCY_CLOCKS + longest;
@@ -182,8 +183,8 @@ void cik_pass_time(struct cik *cik, uint64_t clock)
 		cik_perfmon_settle(cik);
 		cik->dispatch.running = false;
 		for (guint i = 0; i < cik->end_of_pipe->len; i++)
-			signal_end_of_pipe(cik, &g_array_index(cik->end_of_pipe,
-							       struct cik_end_of_pipe, i));
+			signal_end_of_pipe(
+				cik, &g_array_index(cik->end_of_pipe, struct cik_end_of_pipe, i));
 		g_array_set_size(cik->end_of_pipe, 0);
 	}
 	cik->clock = MAX(cik->clock, clock);

@@ -70,7 +70,8 @@ static void kick_sdma(struct cik *cik, unsigned int engine)
 	queue->ring_id = engine;
 	place_ring(queue, join(ring[SDMA_RB_BASE], ring[SDMA_RB_BASE + 1]), BITS(ring[0], 5, 1));
 	queue->report_address = join(ring[SDMA_RB_RPTR_ADDR_LO], ring[SDMA_RB_RPTR_ADDR_HI]);
-	set_write_pointer(queue, ring[SDMA_RB_WPTR] / sizeof(uint32_t), !(ring[0] & SDMA_RB_ENABLE));
+	set_write_pointer(queue, ring[SDMA_RB_WPTR] / sizeof(uint32_t),
+			  !(ring[0] & SDMA_RB_ENABLE));
 }
 
 static struct cik_queue *queue_of_doorbell(struct cik *cik, unsigned int doorbell)
@@ -143,7 +144,8 @@ bool cik_fetch(struct cik *cik, const struct cik_queue *queue, uint32_t *words, 
 	const uint32_t before_wrap = MIN(count, stream->dwords - stream->position);
 
 	if (count > dwords_left(queue)) {
-		cik_complain(cik, "the packet at %#" PRIx64 " runs %u dwords past the end of its %s",
+		cik_complain(cik,
+			     "the packet at %#" PRIx64 " runs %u dwords past the end of its %s",
 			     address, count - dwords_left(queue), queue->depth ? "buffer" : "ring");
 		return false;
 	}
@@ -165,12 +167,9 @@ bool cik_compare(unsigned int function, uint32_t value, uint32_t reference)
 {
 	const bool outcomes[] = {
 		true,
-		value < reference,
-		value <= reference,
-		value == reference,
-		value != reference,
-		value >= reference,
-		value > reference,
+		value<reference, value <= reference, value == reference, value != reference,
+		      value >= reference, value>
+			reference,
 	};
 
 	return function < G_N_ELEMENTS(outcomes) && outcomes[function];

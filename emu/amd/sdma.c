@@ -43,7 +43,8 @@ static bool poll_passes(struct cik *cik, unsigned int vmid, const uint32_t *word
 	uint32_t value;
 
 	/* Registers are polled for flushes, which take no time here. */
-	if (!(words[0] & POLL_MEMORY) || !cik_read(cik, vmid, pair(words + 1), &value, sizeof(value)))
+	if (!(words[0] & POLL_MEMORY) ||
+	    !cik_read(cik, vmid, pair(words + 1), &value, sizeof(value)))
 		return true;
 	return cik_compare(BITS(words[0], 30, 28), value & words[4], words[3]);
 }

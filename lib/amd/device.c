@@ -51,7 +51,8 @@ static struct gct_amd_shape shape_of(const struct drm_amdgpu_info_device *info)
 		unsigned int cus = 0;
 
 		for (size_t array = 0;
-		     array < MIN(shape.arrays_per_engine, G_N_ELEMENTS(info->cu_bitmap[0])); array++)
+		     array < MIN(shape.arrays_per_engine, G_N_ELEMENTS(info->cu_bitmap[0]));
+		     array++)
 			cus += __builtin_popcount(info->cu_bitmap[engine][array]);
 		shape.cus += cus;
 		if (!cus)

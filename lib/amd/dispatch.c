@@ -103,3 +103,9 @@ void gct_amd_emit_dispatch(struct gct_pm4 *pm4, const struct gct_amd_table *tabl
 		       INITIATOR_ENABLE | INITIATOR_START_AT_ZERO |
 			       (table->wave_size == 32 ? INITIATOR_WAVE_32 : 0));
 }
+
+void gct_amd_emit_compute_reset(struct gct_pm4 *pm4)
+{
+	gct_pm4_reserve(pm4, GCT_PM4_SET_DWORDS(1));
+	gct_pm4_set(pm4, COMPUTE_PERFCOUNT_ENABLE, 0);
+}

@@ -28,3 +28,6 @@ void gct_amd_write_program(const struct gct_amd_dispatch *dispatch, uint32_t *co
 /** gct_amd_emit_dispatch() - Set all compute state and launch the program at address @program. */
 void gct_amd_emit_dispatch(struct gct_pm4 *pm4, const struct gct_amd_table *table,
 			   const struct gct_amd_dispatch *dispatch, uint64_t program);
+
+/** gct_amd_emit_compute_reset() - Stop marking dispatches for counting, once ours have ended. */
+void gct_amd_emit_compute_reset(struct gct_pm4 *pm4);

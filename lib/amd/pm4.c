@@ -119,8 +119,8 @@ void gct_pm4_describe(const struct gct_pm4 *pm4, GString *out)
 {
 	for (size_t at = 0; at < pm4->used;) {
 		const uint32_t header = pm4->dwords[at];
-		const size_t length = header == FILLER ? 1 :
-							 2 + (header >> COUNT_SHIFT & COUNT_MASK);
+		const size_t length =
+			header == FILLER ? 1 : 2 + (header >> COUNT_SHIFT & COUNT_MASK);
 		const size_t end = MIN(at + length, pm4->used);
 
 		g_string_append_printf(out, "%-15s", packet_name(header));

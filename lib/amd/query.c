@@ -281,7 +281,8 @@ static void emit_drain(struct gct_pm4 *pm4, enum gct_amd_drain drain, uint64_t s
 		emit_eop(pm4, fence);
 		break;
 	case GCT_AMD_DRAIN_ZPASS_RELEASE:
-		/* GFX9 hangs on a timestamp event that does not follow a dump of the DB counters. */
+		/* GFX9 hangs on a timestamp event that does not follow a dump of the DB counters.
+		 */
 		gct_pm4_reserve(pm4, ZPASS_DWORDS);
 		gct_pm4_packet(pm4, GCT_PM4_EVENT_WRITE, 0, EVENT_ZPASS_DONE, dump, dump >> 32);
 		emit_release_mem(pm4, fence);

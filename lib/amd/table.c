@@ -19,7 +19,7 @@ static const char *const instance_rule_names[] = {
 };
 static const char *const drain_names[] = { "two-eop", "zpass-release", "release", NULL };
 static const char *const boolean_names[] = { "false", "true", NULL };
-static const char *const event_keys[GCT_AMD_EVENT_COUNT] = {
+static const char *const event_keys[GCT_AMD_EVENT_COUNT + 1] = {
 	"event.nothing",
 	"event.cycles",
 	"event.busy",
@@ -31,6 +31,16 @@ static const char *const event_keys[GCT_AMD_EVENT_COUNT] = {
 	"event.graphics-pipe-waves",
 	"event.compute-pipe-groups",
 	"event.compute-pipe-waves",
+};
+
+static const char *const generation_keys[] = {
+	"inherits",	  "chips",	   "blocks", "stage-suffixes", "stage-masks",
+	"wave-size",	  "cu-granule",	   "drain",  "clock-hold",     "keeps-counting",
+	"filters-writes", "gfx10-compute", NULL,
+};
+static const char *const block_keys[] = {
+	"selectors",   "counters", "traits", "instances", "select",
+	"select-bits", "clear",	   "result", NULL,
 };
 
 /* Reading goes on after an error, with harmless values; only the first error is kept. */
@@ -227,6 +237,29 @@ static void read_generation(struct reader *reader, struct gct_amd_table *table)
 		read_block(reader, names[i], &table->blocks[i]);
 }
 
+/* A misspelt key or section would otherwise fall back to the inherited value, unnoticed. */
+static void check_spelling(struct reader *reader)
+{
+	GKeyFile *file = reader->files->pdata[0];
+	g_auto(GStrv) blocks = read_list(reader, "blocks");
+	g_auto(GStrv) sections = g_key_file_get_groups(file, NULL);
+
+	for (char **section = sections; *section; section++) {
+		const bool is_block = !g_str_equal(*section, GENERATION);
+		g_auto(GStrv) keys = g_key_file_get_keys(file, *section, NULL, NULL);
+
+		reader->section = *section;
+		for (char **key = keys; *key; key++) {
+			if (is_block && !g_strv_contains((const char *const *)blocks, *section))
+				reject(reader, *key, "its section is not among the blocks");
+			if (!g_strv_contains(is_block ? block_keys : generation_keys, *key) &&
+			    !(is_block && g_strv_contains(event_keys, *key)))
+				reject(reader, *key, "unknown key");
+		}
+	}
+	reader->section = GENERATION;
+}
+
 /* Only earlier tables can be inherited from, which rules out a cycle. */
 static void open_files(struct reader *reader, const struct gct_amd_table_text *texts, size_t index)
 {
@@ -246,6 +279,8 @@ static void open_files(struct reader *reader, const struct gct_amd_table_text *t
 		}
 		g_free(wanted);
 		wanted = g_key_file_get_string(file, GENERATION, "inherits", NULL);
+		if (wanted)
+			g_strstrip(wanted);
 	}
 	if (wanted)
 		reject(reader, "inherits", "no earlier table is called '%s'", wanted);
@@ -289,6 +324,7 @@ struct gct_amd_table *gct_amd_table_load(const struct gct_amd_table_text *texts,
 
 	table->name = g_strdup(reader.table);
 	open_files(&reader, texts, index);
+	check_spelling(&reader);
 	read_generation(&reader, table);
 	if (reader.error) {
 		g_propagate_error(error, reader.error);

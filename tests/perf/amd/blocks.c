@@ -13,47 +13,48 @@ static bool is_group_of(const struct gct_amd_group *group, const struct gct_amd_
 	return group->block == block && (!group->stage || !group->stage->suffix[0]);
 }
 
-
-static void expect_equal_clocks(struct gct_test *t, const struct gct_amd_group *group,
-				struct gct_amd_reading reading)
+/* @reading has all counters of each of @groups groups in turn. Summed, as some may be fused off. */
+static void expect_equal_clocks(struct gct_amd_job *job, const struct gct_amd_block *block,
+				struct gct_amd_reading reading, unsigned int groups)
 {
-	const uint64_t first = gct_amd_value(reading, 0);
-	const uint64_t skew = CLOCK_SKEW * group->engines * group->instances;
+	const uint64_t skew = CLOCK_SKEW * gct_amd_query_slots(reading.query) / block->counters;
+	uint64_t clocks[GCT_AMD_MAX_COUNTERS] = { 0 };
 
-	gct_expect_cmp(t, first, >, 0, "counter 0 of %s is stuck: it counts no clocks",
-		       group->name);
-	for (unsigned int i = 1; i < group->block->counters; i++)
-		gct_expect_range(t, gct_amd_value(reading, i), first - MIN(first, skew),
-				 first + skew,
-				 "counter %u of %s disagrees with counter 0 on the clocks", i,
-				 group->name);
+	for (unsigned int i = 0; i < groups * block->counters; i++)
+		clocks[i % block->counters] += gct_amd_value(reading, i);
+	gct_expect_cmp(job->t, clocks[0], >, 0, "counter 0 of %s is stuck: it counts no clocks",
+		       block->name);
+	for (unsigned int i = 1; i < block->counters; i++)
+		gct_expect_range(
+			job->t, clocks[i], clocks[0] - MIN(clocks[0], skew), clocks[0] + skew,
+			"counter %u of %s disagrees with counter 0 on the clocks", i, block->name);
 }
 
 static void read_whole_block(struct gct_amd_job *job, const struct gct_amd_block *block)
 {
 	const int cycles = block->event[GCT_AMD_CYCLES];
+	const bool counts_clocks = cycles != GCT_AMD_NO_SELECTOR;
 	struct gct_amd_query *query = gct_amd_job_query(job);
-	const struct gct_amd_group *first = NULL;
+	unsigned int groups = 0;
 
 	for (unsigned int id = 0; id < job->groups->count; id++) {
 		const struct gct_amd_group *group = &job->groups->list[id];
 
 		if (!is_group_of(group, block))
 			continue;
-		first = first ? first : group;
+		groups++;
 		for (unsigned int i = 0; i < block->counters; i++)
 			gct_amd_job_select(job, query, group,
-					   cycles == GCT_AMD_NO_SELECTOR ? i : (unsigned int)cycles);
+					   counts_clocks ? (unsigned int)cycles : i);
 	}
-	gct_assert(job->t, first, "the kernel reports no instance of %s", block->name);
+	gct_assert_cmp(job->t, groups, >, 0, "the kernel reports no instance of %s", block->name);
 	gct_debug(job->t, "Reading %s", block->name);
 
 	const struct gct_amd_reading reading = gct_amd_job_measure(job, query, &work);
 
 	gct_amd_job_run(job);
-	/* Later instances may be fused off. */
-	if (cycles != GCT_AMD_NO_SELECTOR)
-		expect_equal_clocks(job->t, first, reading);
+	if (counts_clocks)
+		expect_equal_clocks(job, block, reading, groups);
 }
 
 GCT_TEST(every_block_reads,

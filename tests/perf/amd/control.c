@@ -98,7 +98,7 @@ GCT_TEST(start_resets_counts, .describe = "A query counts from zero, whatever th
 	const struct gct_amd_reading second = gct_amd_job_measure(job, watch.query, NULL);
 
 	gct_amd_job_run(job);
-	gct_assert_cmp(t, gct_amd_value(first, watch.waves), >, 0,
+	gct_expect_cmp(t, gct_amd_value(first, watch.waves), >, 0,
 		       "SQ counted no waves, so there is nothing to reset");
 	gct_expect_cmp(t, gct_amd_value(second, watch.waves), ==, 0,
 		       "a query over no work has waves; does CP_PERFMON_CNTL's reset zero SQ?");

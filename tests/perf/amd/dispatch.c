@@ -55,10 +55,10 @@ GCT_TEST(waves_and_threads,
 	for (size_t i = 0; i < G_N_ELEMENTS(works); i++) {
 		const struct gct_amd_dispatch *work = &works[i];
 		const struct gct_amd_reading reading = gct_amd_job_measure(job, sq.query, work);
-		g_autofree char *shape = g_strdup_printf(
-			"%ux%ux%u groups of %ux%ux%u", work->groups[0], work->groups[1],
-			work->groups[2], work->group_size[0], work->group_size[1],
-			work->group_size[2]);
+		g_autofree char *shape =
+			g_strdup_printf("%ux%ux%u groups of %ux%ux%u", work->groups[0],
+					work->groups[1], work->groups[2], work->group_size[0],
+					work->group_size[1], work->group_size[2]);
 
 		gct_amd_job_run(job);
 		gct_assert_cmp(t, gct_amd_value(reading, sq.waves), ==,
@@ -87,8 +87,8 @@ GCT_TEST(only_compute_stage_counts,
 		gct_amd_job_run(job);
 		gct_expect_cmp(t, gct_amd_value(reading, sq.waves), ==,
 			       counts ? gct_amd_dispatch_waves(&uneven_work, job->table) : 0,
-			       "SQ%s %s compute waves; is the stage mask %#x obeyed?", stage->suffix,
-			       verb, stage->mask);
+			       "SQ%s %s compute waves; is the stage mask %#x obeyed?",
+			       stage->suffix, verb, stage->mask);
 		gct_expect_cmp(t, gct_amd_value(reading, sq.threads), ==,
 			       counts ? gct_amd_dispatch_threads(&uneven_work) : 0,
 			       "SQ%s %s compute threads; is the stage mask %#x obeyed?",
