@@ -1,0 +1,21 @@
+/* Prints a dispatch's packets for the generation named, to be checked against Mesa's registers. */
+#include <stdio.h>
+
+#include "amd/dispatch.h"
+
+int main(int argc, char **argv)
+{
+	const struct gct_amd_dispatch dispatch = { { 11, 12, 13 }, { 4, 5, 6 } };
+	GCT_AUTO(gct_amd_table) *table =
+		argc == 2 ? gct_amd_table_load(gct_amd_builtin_tables, argv[1], NULL) : NULL;
+	g_autoptr(GString) text = g_string_new(NULL);
+	uint32_t memory[256];
+	struct gct_pm4 pm4 = GCT_PM4_INIT(memory, G_N_ELEMENTS(memory));
+
+	if (!table)
+		return 2;
+	gct_amd_emit_dispatch(&pm4, table, &dispatch, UINT64_C(0x123456789a00));
+	gct_pm4_describe(&pm4, text);
+	fputs(text->str, stdout);
+	return gct_pm4_status(&pm4) != 0;
+}
