@@ -132,13 +132,14 @@ static unsigned int next_state(const struct comparator *comparators, unsigned in
 
 static unsigned int common_divisor(unsigned int a, unsigned int b)
 {
-	return b ? common_divisor(b, a % b) : a;
+	return a ? common_divisor(b % a, a) : b;
 }
 
 static struct gct_boolean_pattern measure(const uint8_t *cycle, int period, unsigned int index)
 {
 	int ones = 0, lead = 0, most = 0, least = 0;
 
+	g_assert(period > 0);
 	for (int i = 0; i < period; i++)
 		ones += cycle[i] >> index & 1;
 	for (int i = 0; i < period; i++) {

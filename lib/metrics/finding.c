@@ -3,35 +3,35 @@
 static const struct {
 	const char *name;
 	bool is_error;
-} rules[GCT_RULES] = {
-	[GCT_RULE_STACK] = { "unbalanced-stack", true },
-	[GCT_RULE_UNKNOWN_NAME] = { "unknown-name", true },
-	[GCT_RULE_CYCLE] = { "cycle", true },
-	[GCT_RULE_TYPE] = { "type-mismatch", true },
-	[GCT_RULE_MALFORMED] = { "malformed", true },
-	[GCT_RULE_DUPLICATE_COUNTER] = { "duplicate-counter", true },
-	[GCT_RULE_DUPLICATE_SET] = { "duplicate-set", true },
-	[GCT_RULE_DUPLICATE_NAME] = { "duplicate-name", false },
-	[GCT_RULE_UNKNOWN_CHIPSET] = { "unknown-chipset", false },
-	[GCT_RULE_UNKNOWN_FORMAT] = { "unknown-format", true },
-	[GCT_RULE_READ_OUTSIDE_FORMAT] = { "read-outside-format", true },
-	[GCT_RULE_TRUNCATED_REAL] = { "truncated-real", false },
-	[GCT_RULE_REGISTER_REFUSED] = { "register-refused", true },
-	[GCT_RULE_MUX_OVERLAP] = { "mux-overlap", true },
-	[GCT_RULE_MUX_MISSING] = { "mux-missing", true },
-	[GCT_RULE_MUX_PARTIAL] = { "mux-partial", false },
-	[GCT_RULE_FLEX_MISSING] = { "flex-missing", false },
-	[GCT_RULE_IMPOSSIBLE_MAXIMUM] = { "impossible-maximum", true },
-	[GCT_RULE_UNSCALED_PERCENT] = { "unscaled-percent", true },
-	[GCT_RULE_OVERFLOW] = { "overflow", false },
+} rules[GCT_LINT_RULES] = {
+	[GCT_LINT_STACK] = { "unbalanced-stack", true },
+	[GCT_LINT_UNKNOWN_NAME] = { "unknown-name", true },
+	[GCT_LINT_CYCLE] = { "cycle", true },
+	[GCT_LINT_TYPE] = { "type-mismatch", true },
+	[GCT_LINT_MALFORMED] = { "malformed", true },
+	[GCT_LINT_DUPLICATE_COUNTER] = { "duplicate-counter", true },
+	[GCT_LINT_DUPLICATE_SET] = { "duplicate-set", true },
+	[GCT_LINT_DUPLICATE_NAME] = { "duplicate-name", false },
+	[GCT_LINT_UNKNOWN_CHIPSET] = { "unknown-chipset", false },
+	[GCT_LINT_UNKNOWN_FORMAT] = { "unknown-format", true },
+	[GCT_LINT_READ_OUTSIDE_FORMAT] = { "read-outside-format", true },
+	[GCT_LINT_TRUNCATED_REAL] = { "truncated-real", false },
+	[GCT_LINT_REGISTER_REFUSED] = { "register-refused", true },
+	[GCT_LINT_MUX_OVERLAP] = { "mux-overlap", true },
+	[GCT_LINT_MUX_MISSING] = { "mux-missing", true },
+	[GCT_LINT_MUX_PARTIAL] = { "mux-partial", false },
+	[GCT_LINT_FLEX_MISSING] = { "flex-missing", false },
+	[GCT_LINT_IMPOSSIBLE_MAXIMUM] = { "impossible-maximum", true },
+	[GCT_LINT_UNSCALED_PERCENT] = { "unscaled-percent", true },
+	[GCT_LINT_OVERFLOW] = { "overflow", false },
 };
 
-const char *gct_rule_name(enum gct_rule rule)
+const char *gct_lint_rule_name(enum gct_lint_rule rule)
 {
 	return rules[rule].name;
 }
 
-bool gct_rule_is_error(enum gct_rule rule)
+bool gct_lint_rule_is_error(enum gct_lint_rule rule)
 {
 	return rules[rule].is_error;
 }
@@ -55,7 +55,7 @@ static struct gct_finding *append(GArray *findings, struct gct_finding finding)
 	return &g_array_index(findings, struct gct_finding, findings->len - 1);
 }
 
-struct gct_finding *gct_found_in_set(GArray *findings, enum gct_rule rule,
+struct gct_finding *gct_found_in_set(GArray *findings, enum gct_lint_rule rule,
 				     const struct gct_set_source *set, unsigned int line,
 				     const char *format, ...)
 {
@@ -67,7 +67,7 @@ struct gct_finding *gct_found_in_set(GArray *findings, enum gct_rule rule,
 	return append(findings, (struct gct_finding){ rule, set, NULL, line, message });
 }
 
-struct gct_finding *gct_found_in_counter(GArray *findings, enum gct_rule rule,
+struct gct_finding *gct_found_in_counter(GArray *findings, enum gct_lint_rule rule,
 					 const struct gct_set_source *set, size_t counter,
 					 const char *format, ...)
 {

@@ -5,7 +5,7 @@
 #include "metrics/variable.h"
 #include "report/format.h"
 
-/* Intel's longest formula has 62 words. */
+/* Intel's longest formula has 71 words. */
 #define GCT_FORMULA_MAX_WORDS 1024
 
 /* The problem with a formula is the code of a GError in this domain. */

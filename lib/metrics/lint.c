@@ -34,10 +34,10 @@ void gct_model_gpu(const struct gct_platform *platform, struct gct_gpu_facts *fa
 		.report_timestamp_hz = model->timestamp_hz,
 		.max_frequency_hz = MODEL_FREQUENCY_HZ,
 		.topology = { model->slices, model->cores_per_slice, MODEL_EUS_PER_CORE,
-			      GCT_MASK(model->slices) },
+			      GCT_BIT(model->slices) - 1 },
 	};
 	for (unsigned int slice = 0; slice < model->slices; slice++) {
-		facts->topology.subslice_mask[slice] = GCT_MASK(model->cores_per_slice);
+		facts->topology.subslice_mask[slice] = GCT_BIT(model->cores_per_slice) - 1;
 		/* Where the platform table has the number of EUs, that one is used. */
 		for (unsigned int core = 0; !platform->eus && core < model->cores_per_slice; core++)
 			facts->topology.eu_mask[slice][core] = GCT_MASK(MODEL_EUS_PER_CORE);
@@ -55,7 +55,7 @@ static void lint_on(const struct gct_parsed_set *parsed, const struct gct_platfo
 	struct gct_linked_set *linked = gct_set_link(parsed, &facts, MODEL_STAND_IN, NULL);
 
 	if (!linked) {
-		gct_found_in_set(findings, GCT_RULE_UNKNOWN_FORMAT, source, source->line,
+		gct_found_in_set(findings, GCT_LINT_UNKNOWN_FORMAT, source, source->line,
 				 "%s has no report format '%s'", platform->chipset,
 				 source->fields[GCT_SET_FIELD_FORMAT]);
 		return;
@@ -88,7 +88,7 @@ static void lint_chipsets(const struct gct_set_source *set, GArray *findings)
 		g_autoptr(GPtrArray) platforms = platforms_of(*word);
 
 		if (!platforms->len)
-			gct_found_in_set(findings, GCT_RULE_UNKNOWN_CHIPSET, set, set->line,
+			gct_found_in_set(findings, GCT_LINT_UNKNOWN_CHIPSET, set, set->line,
 					 "no known GPU is a %s, so formats, registers and ranges "
 					 "go unchecked",
 					 *word);
@@ -105,7 +105,7 @@ static void lint_counter_names(const struct gct_set_source *set, GArray *finding
 		const char *earlier = g_hash_table_lookup(symbols, name);
 
 		if (earlier)
-			gct_found_in_counter(findings, GCT_RULE_DUPLICATE_NAME, set, i,
+			gct_found_in_counter(findings, GCT_LINT_DUPLICATE_NAME, set, i,
 					     "%s is also called '%s'", earlier, name);
 		else if (*name)
 			g_hash_table_insert(symbols, (void *)name,
@@ -138,7 +138,7 @@ static void lint_identity(const struct gct_set_source *set, const GPtrArray *pla
 		shared = "symbol and chipset";
 	}
 	if (owner)
-		gct_found_in_set(findings, GCT_RULE_DUPLICATE_SET, set, set->line,
+		gct_found_in_set(findings, GCT_LINT_DUPLICATE_SET, set, set->line,
 				 "%s at %s:%u has the same %s", owner->fields[GCT_SET_FIELD_SYMBOL],
 				 owner->path, owner->line, shared);
 }

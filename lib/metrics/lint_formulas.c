@@ -86,7 +86,7 @@ static void lint_overflow(struct trial *trial, size_t index)
 				    gct_opcode_operands(step->opcode));
 	}
 	if (isfinite(seconds))
-		FOUND(trial, GCT_RULE_OVERFLOW, index,
+		FOUND(trial, GCT_LINT_OVERFLOW, index,
 		      "overflows 64 bits after %.4g s (%u busy EUs at %g GHz, timestamps at %g "
 		      "MHz)",
 		      seconds, gct_facts_eus(&set->facts), set->facts.max_frequency_hz / 1e9,
@@ -111,13 +111,13 @@ static void lint_maximum(struct trial *trial, size_t index)
 	bool literal = maximum->length == 1 && maximum->terms[0].kind <= GCT_TERM_REAL;
 
 	if (degree(trial, counter->result) > 0 && !degree(trial, counter->maximum))
-		FOUND(trial, GCT_RULE_IMPOSSIBLE_MAXIMUM, index,
+		FOUND(trial, GCT_LINT_IMPOSSIBLE_MAXIMUM, index,
 		      "it grows with the interval, but its maximum stays %g", limit);
 	else if (literal && limit == PERCENT && !is_percent(counter))
-		FOUND(trial, GCT_RULE_IMPOSSIBLE_MAXIMUM, index,
+		FOUND(trial, GCT_LINT_IMPOSSIBLE_MAXIMUM, index,
 		      "it is in %s, but has the maximum of a percentage", counter->units);
 	else if (literal && limit != PERCENT && is_percent(counter))
-		FOUND(trial, GCT_RULE_IMPOSSIBLE_MAXIMUM, index,
+		FOUND(trial, GCT_LINT_IMPOSSIBLE_MAXIMUM, index,
 		      "it is a percentage, but its maximum is %g", limit);
 }
 
@@ -145,7 +145,7 @@ static void lint_scale(struct trial *trial, size_t index)
 	trial->scaled[index] =
 		scaled && (percent || !degree(trial, trial->set->counters[index].result));
 	if (percent && !scaled)
-		FOUND(trial, GCT_RULE_UNSCALED_PERCENT, index,
+		FOUND(trial, GCT_LINT_UNSCALED_PERCENT, index,
 		      "it is a percentage, but nothing scales it to 100");
 }
 
@@ -184,12 +184,12 @@ static void lint_types(struct trial *trial, size_t index)
 		find_truncation(trial->parsed, counter->equation, &gives_real);
 
 	if (op)
-		FOUND(trial, GCT_RULE_TRUNCATED_REAL, index,
+		FOUND(trial, GCT_LINT_TRUNCATED_REAL, index,
 		      "the integer operator %s is given a float, so the value depends on the "
 		      "evaluator",
 		      op->word);
 	else if (gives_real && !counter->is_real)
-		FOUND(trial, GCT_RULE_TRUNCATED_REAL, index,
+		FOUND(trial, GCT_LINT_TRUNCATED_REAL, index,
 		      "its type is an integer, but its equation gives a float");
 }
 
@@ -201,14 +201,14 @@ static void lint_read(struct trial *trial, size_t index, const struct gct_term *
 
 	/* PERFCNT is stored beside the reports, by queries. */
 	if (slot < 0 || (term->read.bank != GCT_BANK_PERFCNT && !gct_format_has(set->format, slot)))
-		FOUND(trial, GCT_RULE_READ_OUTSIDE_FORMAT, index, "%s reports have no %s",
+		FOUND(trial, GCT_LINT_READ_OUTSIDE_FORMAT, index, "%s reports have no %s",
 		      set->format->name, name);
 	/* A7 counts active EUs until it is programmed otherwise. */
 	else if (set->facts.platform->gen->has_flex_counters &&
 		 !set->registers[GCT_REGISTERS_FLEX].count &&
 		 gct_format_has(set->format, GCT_SLOT_A + LAST_FLEX_COUNTER) &&
 		 slot > GCT_SLOT_A + FIRST_FLEX_COUNTER && slot <= GCT_SLOT_A + LAST_FLEX_COUNTER)
-		FOUND(trial, GCT_RULE_FLEX_MISSING, index,
+		FOUND(trial, GCT_LINT_FLEX_MISSING, index,
 		      "it reads the flex counter %s, but the set has no flex registers", name);
 }
 

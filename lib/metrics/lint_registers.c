@@ -75,14 +75,14 @@ static void lint_revisions(struct survey *survey, struct gct_gpu_facts facts, GA
 		/* Sets often leave out the steppings that were never sold. */
 		if (in_gap)
 			gct_found_in_set(findings,
-					 gap_start ? GCT_RULE_MUX_MISSING : GCT_RULE_MUX_PARTIAL,
+					 gap_start ? GCT_LINT_MUX_MISSING : GCT_LINT_MUX_PARTIAL,
 					 set, set->line, "no mux block is for revisions %u to %u",
 					 gap_start, facts.revision - 1);
 		in_gap = !in_gap;
 		gap_start = facts.revision;
 	}
 	if (in_gap)
-		gct_found_in_set(findings, GCT_RULE_MUX_MISSING, set, set->line,
+		gct_found_in_set(findings, GCT_LINT_MUX_MISSING, set, set->line,
 				 "no mux block is for revision %u or later", gap_start);
 }
 
@@ -106,7 +106,7 @@ static void lint_fusing(struct survey *survey, struct gct_gpu_facts facts, GArra
 			g_autofree char *part =
 				all ? g_strdup("") : g_strdup_printf("subslice %u of ", core);
 
-			gct_found_in_set(findings, GCT_RULE_MUX_PARTIAL, set, set->line,
+			gct_found_in_set(findings, GCT_LINT_MUX_PARTIAL, set, set->line,
 					 "no mux block is for a GPU without %sslice %u", part,
 					 slice);
 			reported = true;
@@ -128,10 +128,10 @@ static void lint_addresses(const struct gct_set_source *set, const struct gct_bl
 		uint32_t address = source->write.address;
 
 		if (address % sizeof(uint32_t))
-			gct_found_in_set(findings, GCT_RULE_REGISTER_REFUSED, set, source->line,
+			gct_found_in_set(findings, GCT_LINT_REGISTER_REFUSED, set, source->line,
 					 "0x%x is not a multiple of 4", address);
 		else if (!gct_register_allowed(platform, block->kind, address))
-			gct_found_in_set(findings, GCT_RULE_REGISTER_REFUSED, set, source->line,
+			gct_found_in_set(findings, GCT_LINT_REGISTER_REFUSED, set, source->line,
 					 "on %s the kernel refuses 0x%x as a %s register",
 					 platform->chipset, address,
 					 gct_register_kind_names[block->kind]);
@@ -149,7 +149,7 @@ void gct_lint_registers(const struct gct_linked_set *linked, GArray *findings)
 	lint_revisions(&survey, linked->set.facts, findings);
 	lint_fusing(&survey, linked->set.facts, findings);
 	if (survey.overlap.rival)
-		gct_found_in_set(findings, GCT_RULE_MUX_OVERLAP, set, survey.overlap.rival->line,
+		gct_found_in_set(findings, GCT_LINT_MUX_OVERLAP, set, survey.overlap.rival->line,
 				 "the mux blocks for '%s' and '%s' can both hold; Mesa and IGT "
 				 "would take the last alone",
 				 condition_text(survey.overlap.first),
@@ -158,6 +158,6 @@ void gct_lint_registers(const struct gct_linked_set *linked, GArray *findings)
 		if (reachable[i])
 			lint_addresses(set, gct_source_block(set, i), platform, findings);
 	if (!set->writes->len && platform->gen->counter_switch == GCT_COUNTERS_BY_STREAM)
-		gct_found_in_set(findings, GCT_RULE_REGISTER_REFUSED, set, set->line,
+		gct_found_in_set(findings, GCT_LINT_REGISTER_REFUSED, set, set->line,
 				 "the kernel refuses a config with no register");
 }

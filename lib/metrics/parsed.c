@@ -13,11 +13,11 @@ static const struct {
 	{ "float", true },   { "double", true },
 };
 
-static const enum gct_rule formula_rules[] = {
-	[GCT_FORMULA_ERROR_STACK] = GCT_RULE_STACK,
-	[GCT_FORMULA_ERROR_NAME] = GCT_RULE_UNKNOWN_NAME,
-	[GCT_FORMULA_ERROR_TYPE] = GCT_RULE_TYPE,
-	[GCT_FORMULA_ERROR_LIMIT] = GCT_RULE_MALFORMED,
+static const enum gct_lint_rule formula_rules[] = {
+	[GCT_FORMULA_ERROR_STACK] = GCT_LINT_STACK,
+	[GCT_FORMULA_ERROR_NAME] = GCT_LINT_UNKNOWN_NAME,
+	[GCT_FORMULA_ERROR_TYPE] = GCT_LINT_TYPE,
+	[GCT_FORMULA_ERROR_LIMIT] = GCT_LINT_MALFORMED,
 };
 
 static bool is_symbol(const char *text)
@@ -88,7 +88,7 @@ static void parse_counter(struct gct_parsed_set *set, size_t index, GArray *find
 			return;
 		}
 	}
-	gct_found_in_counter(findings, GCT_RULE_TYPE, set->source, index,
+	gct_found_in_counter(findings, GCT_LINT_TYPE, set->source, index,
 			     "the data_type '%s' is not uint64, uint32, bool32, float or double",
 			     type);
 }
@@ -113,10 +113,10 @@ static void index_symbols(struct gct_parsed_set *set, GArray *findings)
 		const char *symbol = gct_source_counter(set->source, i)->fields[GCT_COUNTER_SYMBOL];
 
 		if (!is_symbol(symbol))
-			gct_found_in_counter(findings, GCT_RULE_MALFORMED, set->source, i,
+			gct_found_in_counter(findings, GCT_LINT_MALFORMED, set->source, i,
 					     NOT_A_SYMBOL);
 		else if (g_hash_table_contains(set->symbols, symbol))
-			gct_found_in_counter(findings, GCT_RULE_DUPLICATE_COUNTER, set->source, i,
+			gct_found_in_counter(findings, GCT_LINT_DUPLICATE_COUNTER, set->source, i,
 					     "an earlier counter has this symbol");
 		else
 			g_hash_table_insert(set->symbols, (void *)symbol, GSIZE_TO_POINTER(i + 1));
@@ -158,7 +158,7 @@ static void sort_counters(struct gct_parsed_set *set, GArray *findings)
 			if (states[term->counter] == UNSEEN)
 				stack[depth++] = term->counter;
 			else if (states[term->counter] == OPEN)
-				gct_found_in_counter(findings, GCT_RULE_CYCLE, set->source, counter,
+				gct_found_in_counter(findings, GCT_LINT_CYCLE, set->source, counter,
 						     "it depends on itself through %s", term->word);
 		}
 	}
@@ -169,15 +169,36 @@ static void check_identity(const struct gct_set_source *source, GArray *findings
 	const char *uuid = source->fields[GCT_SET_FIELD_UUID];
 
 	if (!is_symbol(source->fields[GCT_SET_FIELD_SYMBOL]))
-		gct_found_in_set(findings, GCT_RULE_MALFORMED, source, source->line, NOT_A_SYMBOL);
+		gct_found_in_set(findings, GCT_LINT_MALFORMED, source, source->line, NOT_A_SYMBOL);
 	if (!g_uuid_string_is_valid(uuid))
-		gct_found_in_set(findings, GCT_RULE_MALFORMED, source, source->line,
+		gct_found_in_set(findings, GCT_LINT_MALFORMED, source, source->line,
 				 "the hw_config_guid '%s' is not 8-4-4-4-12 hexadecimal digits",
 				 uuid);
 }
 
+static bool formulas_fit(const struct gct_set_source *source)
+{
+	size_t bytes = 0;
+
+	for (size_t i = 0; i < source->counters->len && bytes <= GCT_MAX_SET_FORMULA_BYTES; i++) {
+		const char *const *fields = gct_source_counter(source, i)->fields;
+
+		bytes += strlen(fields[GCT_COUNTER_EQUATION]) +
+			 strlen(fields[GCT_COUNTER_MAXIMUM]) +
+			 strlen(fields[GCT_COUNTER_AVAILABILITY]);
+	}
+	return bytes <= GCT_MAX_SET_FORMULA_BYTES;
+}
+
 struct gct_parsed_set *gct_set_parse(const struct gct_set_source *source, GArray *findings)
 {
+	if (!formulas_fit(source)) {
+		gct_found_in_set(findings, GCT_LINT_MALFORMED, source, source->line,
+				 "its formulas pass the limit of %u MiB",
+				 GCT_MAX_SET_FORMULA_BYTES >> 20);
+		return NULL;
+	}
+
 	GCT_AUTO(gct_parsed_set) *set = g_new(struct gct_parsed_set, 1);
 	size_t found_before = findings->len;
 

@@ -152,12 +152,17 @@ bool gct_sources_add_bytes(struct gct_sources *sources, const char *path, GBytes
 	if (!image)
 		return false;
 	g_ptr_array_add(sources->images, image);
-	for (size_t i = 0; i < gct_image_rows(image, GCT_TABLE_SETS); i++) {
+	for (size_t i = 0, elements = 0; i < gct_image_rows(image, GCT_TABLE_SETS); i++) {
 		struct gct_set_source *set = gct_image_set(image, i, error);
 
 		if (!set)
 			return false;
 		g_ptr_array_add(sources->sets, set);
+		elements += 1 + set->counters->len + set->blocks->len + set->writes->len;
+		if (elements > GCT_MAX_UNPACKED_ELEMENTS)
+			return gct_metrics_fail(error, path, 0,
+						"more than %d sets, counters and registers in all",
+						GCT_MAX_UNPACKED_ELEMENTS);
 	}
 	return true;
 }
@@ -174,20 +179,50 @@ static int by_text(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-static bool add_folder(struct gct_sources *sources, const char *path, GError **error)
+static bool is_metric_file(const char *name)
+{
+	const char *suffix = strrchr(name, '.');
+
+	/* Hidden files are editors' locks and archivers' metadata; guids.xml is IGT's registry. */
+	return name[0] != '.' && suffix && !g_ascii_strcasecmp(suffix, ".xml") &&
+	       !g_str_equal(name, "guids.xml");
+}
+
+static bool list_folder(const char *path, GPtrArray *files, GError **error)
 {
 	g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+
+	for (const char *name; folder && (name = g_dir_read_name(folder));)
+		if (is_metric_file(name))
+			g_ptr_array_add(files, g_build_filename(path, name, NULL));
+	return folder;
+}
+
+static bool list_checkout(const char *path, GPtrArray *files, GError **error)
+{
+	static const char *const places[] = {
+		"src/intel/perf", /* Mesa */
+		"lib/i915/perf-configs", /* IGT */
+		"lib/xe/oa-configs",
+		"i915", /* Copies, sorted by driver */
+		"xe",
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+		g_autofree char *folder = g_build_filename(path, places[i], NULL);
+
+		if (g_file_test(folder, G_FILE_TEST_IS_DIR) && !list_folder(folder, files, error))
+			return false;
+	}
+	return true;
+}
+
+static bool add_folder(struct gct_sources *sources, const char *path, GError **error)
+{
 	g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(g_free);
 
-	if (!folder)
+	if (!list_checkout(path, files, error) || !list_folder(path, files, error))
 		return false;
-	for (const char *name; (name = g_dir_read_name(folder));) {
-		const char *suffix = strrchr(name, '.');
-
-		/* Hidden files are editors' locks and archivers' metadata. */
-		if (name[0] != '.' && suffix && !g_ascii_strcasecmp(suffix, ".xml"))
-			g_ptr_array_add(files, g_build_filename(path, name, NULL));
-	}
 	if (!files->len)
 		return gct_metrics_fail(error, path, 0, "this folder holds no .xml file");
 

@@ -9,6 +9,9 @@
 #define GCT_MAX_SET_COUNTERS 262144
 #define GCT_MAX_SET_BLOCKS 1024
 #define GCT_MAX_SET_WRITES 262144
+/* A catalog stores equal things once, so a small one can stand for much more than it holds. */
+#define GCT_MAX_SET_FORMULA_BYTES (8u << 20)
+#define GCT_MAX_UNPACKED_ELEMENTS 2000000
 
 enum gct_set_field {
 	GCT_SET_FIELD_SYMBOL,
@@ -133,7 +136,7 @@ struct gct_sources *gct_sources_new(void);
 void gct_sources_free(struct gct_sources *sources);
 GCT_DEFINE_AUTO(gct_sources, gct_sources_free)
 
-/** gct_sources_add_path() - Add an XML file, a folder's *.xml in name order, or a catalog. */
+/** gct_sources_add_path() - Add XML, a catalog, a folder's *.xml, or a Mesa or IGT checkout's. */
 GCT_MUST_CHECK bool gct_sources_add_path(struct gct_sources *sources, const char *path,
 					 GError **error);
 

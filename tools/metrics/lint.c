@@ -7,7 +7,7 @@
 
 static const char *severity(const struct gct_finding *finding)
 {
-	return gct_rule_is_error(finding->rule) ? "error" : "warning";
+	return gct_lint_rule_is_error(finding->rule) ? "error" : "warning";
 }
 
 static void print_finding(const struct gct_finding *finding)
@@ -21,7 +21,7 @@ static void print_finding(const struct gct_finding *finding)
 	else
 		printf(" (%s)", finding->set->fields[GCT_SET_FIELD_CHIPSET]);
 	printf(": %s: %s: %s [%s]\n", severity(finding), subject, finding->message,
-	       gct_rule_name(finding->rule));
+	       gct_lint_rule_name(finding->rule));
 }
 
 static json_t *finding_json(const struct gct_finding *finding)
@@ -32,28 +32,28 @@ static json_t *finding_json(const struct gct_finding *finding)
 	g_autofree char *message = g_utf8_make_valid(finding->message, -1);
 	json_t *object = json_pack(
 		"{ss si ss ss ss ss ss? ss}", "file", path, "line", finding->line, "severity",
-		severity(finding), "rule", gct_rule_name(finding->rule), "chipset",
+		severity(finding), "rule", gct_lint_rule_name(finding->rule), "chipset",
 		fields[GCT_SET_FIELD_CHIPSET], "set", fields[GCT_SET_FIELD_SYMBOL], "counter",
 		finding->counter, "message", message);
 
-	if (finding->rule == GCT_RULE_OVERFLOW)
+	if (finding->rule == GCT_LINT_OVERFLOW)
 		json_object_set_new(object, "seconds", json_real(finding->seconds));
 	return object;
 }
 
 /* Return: false after printing an error. */
-static bool parse_ignored(char **lists, bool ignored[GCT_RULES])
+static bool parse_ignored(char **lists, bool ignored[GCT_LINT_RULES])
 {
 	g_autofree char *joined = lists ? g_strjoinv(",", lists) : g_strdup("");
 	g_auto(GStrv) names = g_strsplit(joined, ",", -1);
 
 	for (char **name = names; *name; name++) {
-		enum gct_rule rule = 0;
+		enum gct_lint_rule rule = 0;
 
 		g_strstrip(*name);
-		while (rule < GCT_RULES && g_ascii_strcasecmp(*name, gct_rule_name(rule)))
+		while (rule < GCT_LINT_RULES && g_ascii_strcasecmp(*name, gct_lint_rule_name(rule)))
 			rule++;
-		if (rule < GCT_RULES) {
+		if (rule < GCT_LINT_RULES) {
 			ignored[rule] = true;
 		} else if (**name) {
 			gct_command_error("there is no rule '%s'", *name);
@@ -73,7 +73,7 @@ int gct_metrics_lint(int argc, char **argv)
 		  "RULE,..." },
 		{ NULL },
 	};
-	bool ignored[GCT_RULES] = { false };
+	bool ignored[GCT_LINT_RULES] = { false };
 
 	if (!gct_metrics_parse(&options, "XML...", entries, argc, argv) ||
 	    !parse_ignored(ignore, ignored))
@@ -93,7 +93,7 @@ int gct_metrics_lint(int argc, char **argv)
 
 		if (ignored[finding->rule])
 			continue;
-		++*(gct_rule_is_error(finding->rule) ? &errors : &warnings);
+		++*(gct_lint_rule_is_error(finding->rule) ? &errors : &warnings);
 		if (json)
 			json_array_append_new(json, finding_json(finding));
 		else
