@@ -50,7 +50,8 @@ static int query_config_ids(struct gct_device *dev, GArray **out)
 
 	if (size < sizeof(*list) || list->n_configs > (size - sizeof(*list)) / sizeof(uint64_t))
 		return -EBADMSG;
-	*out = g_array_append_vals(g_array_new(false, false, sizeof(uint64_t)), list->data,
+	/* The ids follow the padded structure, four bytes past its member "data". */
+	*out = g_array_append_vals(g_array_new(false, false, sizeof(uint64_t)), list + 1,
 				   list->n_configs);
 	return 0;
 }

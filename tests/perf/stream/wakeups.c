@@ -2,6 +2,7 @@
  * When a reader is woken. The unit raises no interrupt: the kernel looks at its buffer every K, and
  * wakes the reader if there are reports. With a report every P, a prompt reader therefore sleeps
  * once for each wakeup, finds no report older than K, and is woken at least max(K, P - K) apart.
+ * Linux 6.12, unlike 6.1, trusts a report only once the next is there, which makes each P older.
  *
  * A loaded machine can spoil any one wakeup but cannot keep up a wrong rhythm, so the tests wait
  * for a run of right ones and end as soon as they have seen it.
@@ -76,7 +77,7 @@ static enum flaw find_flaw(const struct wakeup *wakeup, uint64_t since_ns, uint6
 		return EMPTY;
 	if (wakeup->sleeps != 1)
 		return wakeup->sleeps ? RESTLESS : NO_SLEEP;
-	if (wakeup->age_ns > poll + SLACK_NS)
+	if (wakeup->age_ns - (wakeup->age_ns >= period ? period : 0) > poll + SLACK_NS)
 		return LATE;
 	if (wakeup->at_ns - since_ns + SLACK_NS < MAX(2 * poll, period) - poll)
 		return EARLY;
