@@ -1,6 +1,7 @@
 """Fixtures that every Python test shares."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,12 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip(f"no sample data in {folder}; set GCT_SAMPLE_DATA to its folder")
     return folder
+
+
+@pytest.fixture(scope="session")
+def mesa_metrics():
+    """The folder of Intel's metric XML in the distribution's Mesa source."""
+    return Path(subprocess.check_output([ROOT / "scripts/fetch-metrics"], text=True).strip())
 
 
 def pytest_unconfigure(config):

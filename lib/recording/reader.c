@@ -215,6 +215,9 @@ static bool read_head(struct gct_reader *reader, GError **error)
 		g_prefix_error(error, "%s: ", reader->name);
 		return false;
 	}
+	if (!gct_facts_eus(&reader->head.info.facts))
+		gct_reader_warn(reader, "it does not say which EUs the GPU has, so metrics and "
+					"bounds that depend on them are left out");
 	return header.size ||
 	       gct_reader_fail(reader, error,
 			       "it has no samples: the recorder stopped before the first report");

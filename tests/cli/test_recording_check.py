@@ -1,0 +1,163 @@
+"""gct check: each rule fails for its own fault, and healthy oddities pass."""
+
+import re
+
+import pytest
+from recordings import HSW, SKL, SWITCH, TIMER, VALID, Recording, gct, record
+
+PERIOD = 16384
+RULES = ["layout", "reasons", "order", "period", "ratios", "bounds", "maxima"]
+TEST_OA_SIXTHS = [0, 6, 6, 3, 2, 2, 1, 4]
+
+
+@pytest.fixture
+def check(build):
+    return lambda data, *arguments: gct(build, "check", data, *arguments)
+
+
+def failures(done):
+    found = re.findall(r"^(\w+) +FAIL at report (\d+)", done.stdout, re.MULTILINE)
+    assert done.returncode == (1 if found else 0), done.stderr
+    return {rule: int(report) for rule, report in found}
+
+
+def steady(recording, count, **keywords):
+    return recording.samples(count, ticks=PERIOD, **keywords)
+
+
+def unwritten(recording):
+    recording.data += record(1, bytes(256))
+
+
+def wrong_size(recording):
+    recording.data += record(1, b"\1" * 128)
+
+
+def no_reason(recording):
+    steady(recording, 1, flags=VALID)
+
+
+def backwards(recording):
+    recording.ticks -= 100
+    recording.sample(flags=SWITCH)
+    recording.ticks += 100
+
+
+def half_speed(recording):
+    recording.samples(90, ticks=2 * PERIOD)
+
+
+def fast_clock(recording):
+    recording.clock += 100_000
+    steady(recording, 1)
+
+
+def wild_counter(recording):
+    recording.a[33] += 2**31
+    steady(recording, 1)
+
+
+def stale_counter(recording):
+    recording.a[19] -= 1
+    steady(recording, 1)
+
+
+def busier_than_always(recording):
+    recording.a[0] += 100_000
+    steady(recording, 1)
+
+
+@pytest.mark.parametrize(
+    "fault, rule",
+    [
+        (unwritten, "layout"),
+        (wrong_size, "layout"),
+        (no_reason, "reasons"),
+        (backwards, "order"),
+        (half_speed, "period"),
+        (fast_clock, "bounds"),
+        (wild_counter, "bounds"),
+        (stale_counter, "bounds"),
+        (busier_than_always, "maxima"),
+    ],
+)
+def test_a_fault_breaks_its_rule_at_its_report(check, fault, rule):
+    recording = steady(Recording(), 40)
+    fault(recording)
+    done = check(steady(recording, 10))
+    assert failures(done)[rule] == 40
+    assert f"First offender: report 40 ({rule})" in done.stdout
+    if fault is not fast_clock:
+        assert list(failures(done)) == [rule]
+        assert not failures(check(recording, "--skip", rule))
+
+
+def with_test_oa(extra_b4):
+    recording = Recording(SKL, "TestOa", "0" * 36)
+    for report in range(20):
+        recording.run(PERIOD)
+        recording.b = [recording.clock * sixths // 6 for sixths in TEST_OA_SIXTHS]
+        recording.b[4] += extra_b4 if report >= 12 else 0
+        recording.sample()
+    return recording
+
+
+def test_ratios_come_from_the_sets_registers(check, mesa_metrics):
+    xml = mesa_metrics / "oa-sklgt2.xml"
+    healthy = check(with_test_oa(0), "--metrics", xml)
+    assert re.findall(r"^(\w+) +ok", healthy.stdout, re.MULTILINE) == RULES
+    broken = check(with_test_oa(3), "--metrics", xml)
+    assert failures(broken) == {"ratios": 12}
+    assert "B4 counted" in broken.stdout
+
+
+def test_the_period_can_be_given(check):
+    data = steady(Recording(), 10).finished()
+    assert not failures(check(data, "--exponent", "13"))
+    assert "period" in failures(check(data, "--exponent", "12"))
+    assert "period" in failures(check(data, "--exponent", "14"))
+
+
+def test_a_wrapped_clock_is_named_and_not_blamed_on_the_counters(check):
+    recording = steady(Recording(), 10)
+    clocks = recording.run(4 * SKL.hz)
+    recording.a[7] += 24 * clocks
+    done = check(steady(recording, 10))
+    assert not failures(done)
+    assert "clock can have wrapped: 1, first up to report 10" in done.stdout
+
+
+def test_a_counters_delta_can_pass_32_bits(check):
+    recording = Recording()
+    for _ in range(6):
+        recording.a[7] += 24 * recording.run(2**23)
+        recording.sample()
+    done = check(recording)
+    assert not failures(done)
+    assert "bounds   ok, 5 times" in done.stdout
+
+
+def test_healthy_oddities_pass(check):
+    recording = steady(Recording(ticks=2**32 - 3 * PERIOD), 10)
+    recording.sample(flags=SWITCH)
+    recording.samples(1, ticks=3 * PERIOD + 999).samples(1, ticks=PERIOD - 999)
+    recording.sample(flags=TIMER)
+    recording.lose_reports()
+    steady(recording, 5).lose_buffer()
+    recording.a[7] -= 5000
+    recording.clock -= 5000
+    assert not failures(check(steady(recording, 5)))
+
+
+@pytest.mark.parametrize("counter, expected", [(4, {}), (5, {"bounds": 5})])
+def test_only_haswells_reserved_counters_may_hold_anything(check, counter, expected):
+    recording = steady(Recording(HSW, "Mine"), 5)
+    recording.a[counter] += 2**31
+    assert failures(check(steady(recording, 5), "--skip", "ratios, MAXIMA")) == expected
+
+
+def test_an_unknown_set_or_no_samples_is_unusable_input(check):
+    unknown = check(steady(Recording(SKL, "Mine", "0" * 36), 5))
+    assert unknown.returncode == 2
+    assert "--metrics" in unknown.stderr
+    assert check(Recording()).returncode == 2
