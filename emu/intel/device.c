@@ -1,4 +1,5 @@
 /* The GPU as the machine sees it: its BARs, and the passing of time. */
+#include "intel/display.h"
 #include "intel/gtt.h"
 #include "intel/model.h"
 #include "intel/reset.h"
@@ -212,6 +213,7 @@ struct emu_device *intel_create(const struct emu_gpu *row, struct emu_host *host
 	intel_mmio_init(gpu);
 	intel_power_init(gpu);
 	intel_reset_init(gpu);
+	intel_display_init(gpu);
 	traits->interrupts->init(gpu);
 	for (const struct intel_engine_traits *engine = traits->engines; engine->name; engine++)
 		intel_engine_init(&gpu->engines[gpu->engine_count++], gpu, engine);

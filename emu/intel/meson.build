@@ -5,6 +5,7 @@ emu_sources += files(
   'context.c',
   'counters.c',
   'device.c',
+  'display.c',
   'engine.c',
   'execlists.c',
   'faults.c',
