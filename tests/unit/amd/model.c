@@ -12,7 +12,7 @@
 #define SEED 20261225
 #define BAR_VRAM 0
 #define BAR_REGISTERS 5
-#define VRAM_BASE_HIGH 0xf4
+#define VRAM_BASE_HIGH 0xf4u
 #define RING 0x10000
 #define RING_DWORDS 1024
 #define PROGRAM 0x20000
