@@ -1,6 +1,7 @@
 """The whole suite on every emulated GPU, judged by tests/expected/results.txt."""
 
 import json
+import re
 import subprocess
 
 import pytest
@@ -8,12 +9,18 @@ import pytest
 I915_GPUS = ["ilk", "snb", "ivb", "hsw", "bdw", "skl", "icl", "tgl"]
 MACHINES = [(gpu, "6.12") for gpu in I915_GPUS + ["cik"]] + [(gpu, "6.1") for gpu in I915_GPUS]
 
+# Warnings about the virtual machine itself; see docs/gct-vm.md.
+NOT_THE_DRIVERS = "hrtimer: interrupt took|PCI: Fatal: No config space access function found"
+
 
 @pytest.mark.parametrize("gpu, kernel", MACHINES)
 def test_suite(root, build, tmp_path, gpu, kernel):
     done = subprocess.run([root / "scripts/run-guest", tmp_path, "--gpu", gpu, "--kernel", kernel],
                           capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr + logs_of_surprises(tmp_path)
+
+    warnings = (tmp_path / "boot-warnings.txt").read_text().splitlines()
+    assert [line for line in warnings if not re.search(NOT_THE_DRIVERS, line)] == []
 
     results = json.loads((tmp_path / "results.json").read_text())["tests"]
     listed = subprocess.check_output([build / "gct", "list"], text=True).split()
