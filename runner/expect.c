@@ -165,6 +165,12 @@ static bool parse_results(const char *text, unsigned int *results, GError **erro
 	return *results || gct_refuse(error, "the row has no result");
 }
 
+/* A row that ends with its kernels would otherwise hold for all of them. */
+static bool is_a_reason(const char *text)
+{
+	return text[strspn(text, G_CSET_DIGITS ".,*! ")];
+}
+
 static bool parse_row(struct gct_expectations *expectations, char *line, GError **error)
 {
 	g_auto(GStrv) cells = g_strsplit(line, "|", 5);
@@ -176,7 +182,8 @@ static bool parse_row(struct gct_expectations *expectations, char *line, GError 
 		return gct_refuse(error, "a row is 'result | tests | GPUs | [kernels |] reason'");
 	if (!parse_results(cells[0], &results, error))
 		return false;
-	if (!*g_strstrip(cells[1]) || !*g_strstrip(cells[2]) || !*g_strstrip(cells[count - 1]))
+	if (!*g_strstrip(cells[1]) || !*g_strstrip(cells[2]) ||
+	    !is_a_reason(g_strstrip(cells[count - 1])))
 		return gct_refuse(error, "a row needs tests, GPUs ('*' for all) and a reason");
 
 	struct row *row = g_new(struct row, 1);

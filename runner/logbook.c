@@ -11,8 +11,7 @@
 #include "runner/dmesg.h"
 #include "runner/text.h"
 
-/* With a bare line end, half a marker would name a test that does not exist. */
-#define CUT_LINE_END " [cut]\n"
+#define CUT_LINE_END GCT_CUT_LINE "\n"
 
 static void append(struct gct_logbook *logbook, enum gct_stream_id id, const char *bytes,
 		   size_t size)

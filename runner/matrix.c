@@ -116,7 +116,6 @@ static char *label_for(const struct gct_matrix *matrix, const struct gct_column 
 	return gct_one_line(label);
 }
 
-/* One shard by itself is a fair thing to ask about; some of them are a mistake. */
 static void find_gaps(struct gct_matrix *matrix, const struct gct_column *column)
 {
 	int64_t shards = column->settings->shards;
@@ -128,6 +127,12 @@ static void find_gaps(struct gct_matrix *matrix, const struct gct_column *column
 					       column->label, shard, shards);
 			named++;
 		}
+}
+
+void gct_matrix_find_gaps(struct gct_matrix *matrix)
+{
+	for (unsigned int i = 0; i < matrix->columns->len; i++)
+		find_gaps(matrix, matrix->columns->pdata[i]);
 }
 
 /* Keeps a subtest's dynamic ones right after it, though '-' comes before '@'. */
@@ -159,8 +164,6 @@ struct gct_matrix *gct_matrix_new(const GPtrArray *folders, bool merge)
 		struct gct_column *column = matrix->columns->pdata[i];
 
 		column->label = label_for(matrix, column);
-		if (folders->len > 1)
-			find_gaps(matrix, column);
 		for (unsigned int j = 0; j < column->outcomes->len; j++) {
 			const struct gct_outcome *outcome = column->outcomes->pdata[j];
 

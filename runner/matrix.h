@@ -28,6 +28,9 @@ struct gct_matrix *gct_matrix_new(const GPtrArray *folders, bool merge);
 void gct_matrix_free(struct gct_matrix *matrix);
 GCT_DEFINE_AUTO(gct_matrix, gct_matrix_free)
 
+/** gct_matrix_find_gaps() - Demand every shard of each column, and fill in @matrix->gaps. */
+void gct_matrix_find_gaps(struct gct_matrix *matrix);
+
 const struct gct_outcome *gct_column_find(const struct gct_column *column, const char *key);
 
 /** gct_column_facts() - Name, value, name, value and so on, of its machine. g_strfreev() it. */

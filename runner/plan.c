@@ -109,13 +109,17 @@ static bool plan_all(struct planner *planner, GError **error)
 
 	for (unsigned int i = 0; i < names->len; i++) {
 		struct gct_binary *binary = gct_inventory_find(planner->inventory, names->pdata[i]);
-
+		g_autofree char *key = gct_key(binary->name, NULL, NULL);
+		const GPtrArray *exclude = planner->selection->exclude;
 		/* An excluded binary need not work, or even exist. */
-		if (gct_regex_any(planner->selection->exclude, binary->name))
+		bool excused = gct_regex_any(exclude, key);
+
+		if (gct_regex_any(exclude, binary->name))
 			continue;
-		if (!gct_inventory_ask(planner->inventory, binary, error))
+		if (gct_inventory_ask(planner->inventory, binary, excused ? NULL : error))
+			consider_binary(planner, binary);
+		else if (!excused)
 			return false;
-		consider_binary(planner, binary);
 	}
 	return true;
 }

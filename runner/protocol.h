@@ -57,6 +57,8 @@ struct gct_marker {
 #define GCT_VERSION_MARKER "IGT-Version: "
 /* Starts the lines that the runner adds to a test's output. */
 #define GCT_RUNNER_NOTE "gct run: "
+/* Ends a line that was cut short, so that half a marker is not read as a whole one. */
+#define GCT_CUT_LINE " [cut]"
 
 /** gct_marker_parse() - Whether @line, which has no line end, starts or ends a subtest. */
 bool gct_marker_parse(const char *line, struct gct_marker *marker);

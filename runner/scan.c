@@ -231,14 +231,15 @@ static void read_output_line(const struct gct_line *line, void *data)
 	struct scanner *scanner = data;
 	struct gct_marker marker;
 
+	/* Half a marker could name a test that does not exist, or pass for noise. */
+	if (!line->whole || g_str_has_suffix(line->text, GCT_CUT_LINE))
+		return;
 	if (gct_marker_parse(line->text, &marker)) {
-		/* Half a marker could name a test that does not exist. */
-		if (line->whole)
-			follow_marker(scanner, &marker, line);
+		follow_marker(scanner, &marker, line);
 	} else if (g_str_has_prefix(line->text, GCT_VERSION_MARKER)) {
 		if (!scanner->scan->version)
 			scanner->scan->version = g_utf8_make_valid(line->text, -1);
-	} else if (scanner->at.id == GCT_ERR && line->whole) {
+	} else if (scanner->at.id == GCT_ERR) {
 		follow_complaint(&scanner->at);
 	}
 }

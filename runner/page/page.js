@@ -30,11 +30,14 @@ function readAddress() {
   filter();
 }
 
-form.addEventListener("submit", event => event.preventDefault());
-form.addEventListener("input", () => {
+function writeAddress() {
   history.replaceState(null, "", `#${new URLSearchParams(new FormData(form))}`);
   filter();
-});
+}
+
+form.addEventListener("submit", event => event.preventDefault());
+form.addEventListener("input", writeAddress);
+form.addEventListener("change", writeAddress);
 document.getElementById("tests").addEventListener("click", event => {
   const button = event.target.closest("button");
   if (!button) return;

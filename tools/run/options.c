@@ -334,6 +334,8 @@ static const struct option_spec specs[] = {
 	  borrow_text, OPTION(output) },
 	{ "merge", 0, FOR_RESULTS, NULL, "Treat the folders as parts of one run",
 	  set_flag, OPTION(merge) },
+	{ "all-shards", 0, FOR_RESULTS, NULL, "Demand the other shards even of one folder",
+	  set_flag, OPTION(all_shards) },
 
 	{ "expect", 0, JUDGING, "FILE", "A table of expected skips and failures", add_table },
 	{ "no-expect", 0, JUDGING, NULL, "Do without the default table", add_table },

@@ -19,6 +19,7 @@ struct run_options {
 	bool has_table; /* Likewise, of our own kind. */
 	bool list_only;
 	bool merge;
+	bool all_shards;
 	const char *format;
 	const char *output;
 	char **operands;

@@ -118,6 +118,11 @@ static int results(struct run_options *options)
 		return run_options_error(error);
 
 	GCT_AUTO(gct_matrix) *matrix = gct_matrix_new(folders, options->merge);
+
+	/* One shard by itself is a fair thing to ask about; some of them are a mistake. */
+	if (folders->len > 1 || options->all_shards)
+		gct_matrix_find_gaps(matrix);
+
 	bool findings = matrix->unexpected || matrix->gaps->len;
 	bool to_stdout = format && (!options->output || g_str_equal(options->output, "-"));
 

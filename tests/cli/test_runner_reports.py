@@ -1,0 +1,207 @@
+"""gct results and gct compare."""
+
+import json
+import re
+import tarfile
+import xml.etree.ElementTree as ElementTree
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
+
+from puppets import Stage, load_json
+
+MARKUP = "</pre></td><script>document.title='hit'</script><img src=x onerror=alert(1)> ]]> &amp;"
+TABLE = "skip | b@skip-known | hsw | no such unit <there>\nfail | b@dynamic@bad | * | a known bug\n"
+
+
+@pytest.fixture
+def stage(build, tmp_path):
+    return Stage(build, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def machines(build, tmp_path_factory):
+    """The same tests on two machines, in folders hsw and tgl."""
+    stage = Stage(build, tmp_path_factory.mktemp("machines"))
+    stage.add("b", "pass skip-known dynamic sh-markup", markup=(
+        "[ -n \"$BREAK\" ] || exit 0\ncat >&2 <<'END'\n"
+        f"{MARKUP}\nok 9 forged\n\x1b[2J\x01\nEND\nexit 98"))
+    options = ["--expect", stage.write("table", TABLE), "--seed", "7"]
+    stage.gct("run", *options, "hsw", env={"GCT_EMULATED": "hsw"})
+    stage.gct("run", *options, "--gpu", "tgl", "-e", "BREAK=it's $broken", "tgl", status=1)
+    return stage
+
+
+def test_the_table_names_what_is_unexpected(machines):
+    lines = machines.gct("results", "--format", "table", "hsw", "tgl", status=1).stdout.splitlines()
+    assert [line.split() for line in lines[:12]] == [line.split() for line in """\
+        Test hsw tgl
+        b@dynamic fail fail
+        b@dynamic@bad fail fail
+        b@pass pass pass
+        b@sh-markup pass FAIL
+        b@skip-known skip SKIP
+
+        Totals hsw tgl
+        pass 3 2
+        skip 1 1
+        fail 2 3
+        unexpected 0 2""".splitlines()]
+    assert "  tgl: igt@b@skip-known: skip, not in the table of expected skips: no such unit" in lines
+    assert machines.json("tgl")["gct"]["unexpected"] == ["igt@b@skip-known", "igt@b@sh-markup"]
+
+
+def test_the_exit_status_follows_the_table(machines):
+    machines.gct("results", "hsw")
+    machines.gct("results", "--gpu", "tgl", "-f", "summary", "hsw", status=1)
+    machines.gct("results", "--no-expect", "-f", "summary", "hsw", status=1)
+    machines.gct("results", "--exit-zero", "tgl")
+    assert "igt@b@skip-known" in machines.gct("results", "-f", "json", "tgl", status=1).stderr
+    assert "not a results folder" in machines.gct("results", "root", status=2).stderr
+    assert "No space" in machines.gct("results", "-f", "json", "-o", "/dev/full", "hsw",
+                                      status=2).stderr
+
+
+def test_drm_ci_files(stage):
+    stage.add("b", "fail-known fail-flaky pass-flaky die-never skip pass-mended")
+    stage.write("x-fails.txt", "# why\nb@fail-known,Fail\n")
+    stage.write("x-flakes.txt", "b@.*-flaky\n")
+    stage.write("x-skips.txt", "^b@die\n")
+    stage.gct("run", "--xfails", "x", "out")
+    assert "die-never" not in stage.trace()
+    stage.write("x-fails.txt", "b@fail-known,Crash\nb@pass-mended,Fail\n")
+    stage.gct("results", "--xfails", "x", "out", status=1)
+    assert stage.json()["gct"]["unexpected"] == ["igt@b@fail-known", "igt@b@pass-mended"]
+
+
+def test_ktap(machines):
+    lines = machines.gct("results", "-f", "ktap", "hsw", "tgl", status=1).stdout.splitlines()
+    assert lines[:4] == ["KTAP version 1", "1..2", "  KTAP version 1", "  1..6"]
+    assert [line for line in lines if not line.lstrip().startswith("#")][-10:] == [
+        "ok 1 hsw", "  KTAP version 1", "  1..6", "  ok 1 igt@b@pass",
+        "  not ok 2 igt@b@skip-known",
+        "  ok 3 igt@b@dynamic # XFAIL fail, as expected: a known bug",
+        "  ok 4 igt@b@dynamic@good",
+        "  ok 5 igt@b@dynamic@bad # XFAIL fail, as expected: a known bug",
+        "  not ok 6 igt@b@sh-markup", "not ok 2 tgl"]
+    assert "  # | ok 9 forged" in lines
+
+
+def test_junit(machines):
+    machines.gct("results", "-o", "junit.xml", "hsw", "tgl", status=1)
+    hsw, tgl = ElementTree.parse(machines.folder / "junit.xml").getroot()
+    for suite, counts in ((hsw, [6, 0, 3]), (tgl, [6, 2, 2])):
+        assert [int(suite.get(name)) for name in ("tests", "failures", "skipped")] == counts
+        assert [len(suite.findall(f".//{tag}")) for tag in ("testcase", "failure", "skipped")
+                ] == counts
+    assert hsw.find(".//property[@name='emulated']").get("value") == "yes"
+    assert MARKUP in tgl.find("testcase[@name='igt@b@sh-markup']/failure").text
+
+
+def test_the_page_in_a_browser(machines):
+    machines.gct("results", "-o", "page.html", "hsw", "tgl", status=1)
+    options = webdriver.ChromeOptions()
+    for option in ("--headless", "--no-sandbox", "--disable-background-networking",
+                   "--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE localhost"):
+        options.add_argument(option)
+    with webdriver.Chrome(service=Service("/usr/bin/chromedriver"), options=options) as browser:
+        def find(selector):
+            return browser.find_element(By.CSS_SELECTOR, selector)
+
+        def rows():
+            return [line for line in find("#tests").text.splitlines() if line.startswith("b@")]
+
+        browser.get((machines.folder / "page.html").as_uri())
+        assert find(".emulated").text.endswith("not on silicon: hsw")
+        assert "Seed 7 7" in find("#machines").text and len(rows()) == 6
+        Select(find("[name=result]")).select_by_value("different")
+        assert find("#shown").text == "1 of 6 tests"
+        Select(find("[name=result]")).select_by_visible_text("unexpected")
+        assert find("#shown").text == "2 of 6 tests"
+        find("[name=test]").send_keys("MARK")
+        browser.refresh()
+        assert find("#shown").text == "1 of 6 tests" and MARKUP not in find("body").text
+        find("#tests tbody:not([hidden]) button").click()
+        assert MARKUP in find(".detail:not([hidden]) pre").text
+        command = find(".detail:not([hidden]) .command").text
+        assert browser.title == "gct results" and not browser.find_elements(By.TAG_NAME, "img")
+        assert len(browser.find_elements(By.TAG_NAME, "script")) == 1
+        Select(find("[name=machine]")).select_by_visible_text("hsw")
+        assert not rows() and not browser.get_log("browser")
+    again = machines.gct("list", wrapper=["sh", "-c", command], status=98)
+    assert MARKUP in again.stderr and "GCT_SEED=7 " in command
+
+
+def test_shards_merge_into_the_whole(stage):
+    stage.add("b", "pass-1 fail-2 skip-3 dynamic")
+    stage.add("pass")
+    stage.gct("run", "--exit-zero", "out")
+    shards = [f"s{i}" for i in range(1, 7)]
+    for i, name in enumerate(shards, 1):
+        stage.gct("run", "--exit-zero", "-m", "--gpu", "tgl", "--shard", f"{i}/6", name)
+    merged = load_json(stage.gct("results", "-f", "json", *shards, status=1).stdout)
+    assert merged["totals"] == stage.json()["totals"]
+    assert merged["tests"].keys() == stage.json()["tests"].keys()
+    table = stage.gct("results", "-f", "table", "s1", "s3", status=1).stdout
+    assert table.split()[:3] == ["Test", "tgl", "b@pass-1"] and "shard 2/6 is missing" in table
+    stage.gct("results", "s1")
+    stage.gct("results", "--all-shards", "s1", status=1)
+
+
+def test_a_repeated_test_appears_once_with_its_worst_result(stage):
+    stage.add("b", "sh-second", second="echo >>runs; [ $(wc -l <runs) != 2 ]")
+    stage.gct("run", "-m", "--test-list", stage.write("list", "igt@b\n" * 3), "out", status=1)
+    assert len(stage.trace()) == 3 and stage.results() == {"b@sh-second": "fail"}
+
+
+def test_compare(stage):
+    stage.add("b", "pass sh-breaks sh-mends sh-skips pass-old", breaks="exit ${AFTER:+98}",
+              mends='[ -n "$AFTER" ]', skips="exit ${AFTER:+77}")
+    stage.gct("run", "before", status=1)
+    stage.change("b", "pass sh-breaks sh-mends sh-skips pass-new")
+    stage.gct("run", "-e", "AFTER=1", "after", status=1)
+    assert stage.gct("compare", "before", "after/results.json", status=1).stdout == (
+        "Regressions:\n  igt@b@sh-breaks: pass -> fail\n\n"
+        "New skips:\n  igt@b@sh-skips: pass -> skip\n\n"
+        "No longer run:\n  igt@b@pass-old: pass -> absent\n\n"
+        "Fixes:\n  igt@b@sh-mends: fail -> pass\n\n"
+        "New tests:\n  igt@b@pass-new: absent -> pass\n\n"
+        "1 regressed, 1 newly skipped, 1 no longer run, 1 fixed, 1 new\n")
+    assert stage.gct("compare", "after", "after").stdout == "No changes\n"
+
+
+def unpack(archive, folder):
+    with tarfile.open(archive) as files:
+        files.extractall(folder)
+    return folder / archive.name.removesuffix(".tar.xz")
+
+
+def test_igts_own_folders_give_igts_own_results(stage, shared_data):
+    references = sorted(unpack(shared_data / "igt-results.tar.xz", stage.folder).glob(
+        "*/reference.json"))
+    assert references
+    for reference in references:
+        # IGT's parser allows a comma before a closing brace.
+        want = json.loads(re.sub(r",(\s*\})", r"\1", reference.read_text()), strict=False)
+        stage.gct("results", "--exit-zero", reference.parent)
+        assert stage.json(reference.parent) == want, reference.parent.name
+
+
+def test_igts_own_lists_load(stage, shared_data):
+    lists = unpack(shared_data / "igt-lists.tar.xz", stage.folder)
+    names = re.findall(r"^igt@\S+", (lists / "fast-feedback.testlist").read_text(), re.M)
+    binaries = {}
+    for name in names:
+        binaries.setdefault(name.split("@")[1], set()).update(name.split("@")[2:3])
+    for binary, subtests in binaries.items():
+        stage.add(binary, " ".join(subtests) or None)
+    selection = ["list", "--test-list", lists / "fast-feedback.testlist"]
+    assert stage.gct(*selection).stdout.split() == [name.lower() for name in names]
+    for blacklist in ("blacklist.txt", "xe.blocklist.txt"):
+        patterns = re.sub("#.*", "", (lists / blacklist).read_text()).split()
+        want = [name.lower() for name in names
+                if not any(re.search(pattern, name, re.I) for pattern in patterns)]
+        assert stage.gct(*selection, "-b", lists / blacklist).stdout.split() == want != names
