@@ -29,11 +29,15 @@ static void append_to(const char *variable, const char *prefix, const char *text
 {
 	const char *path = getenv(variable);
 	int fd = path ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666) : -1;
+	char line[1024];
 
-	if (fd >= 0) {
-		dprintf(fd, "%s%s\n", prefix, text);
-		close(fd);
-	}
+	if (fd < 0)
+		return;
+	/* dprintf() seeks first, which /dev/kmsg refuses. */
+	snprintf(line, sizeof(line), "%s%s\n", prefix, text);
+	if (write(fd, line, strlen(line)) < 0)
+		abort();
+	close(fd);
 }
 
 static void announce_start(const char *kind, const char *name)
