@@ -69,12 +69,14 @@ void gct_log_marker(const char *format, ...)
 void gct_log_to_kernel(const char *format, ...)
 {
 	g_autofree char *text = GCT_FORMATTED(format);
+	g_autofree char *line = g_strdup_printf("<6>[IGT] %s\n", text);
 	/* The kernel rate-limits each open file, and a marker must not be the one that it drops. */
 	int fresh = open("/dev/kmsg", O_WRONLY | O_CLOEXEC);
 	int fd = fresh >= 0 ? fresh : kernel_log;
 
-	if (fd >= 0)
-		dprintf(fd, "<6>[IGT] %s\n", text);
+	/* Not dprintf(): it seeks first, which /dev/kmsg refuses. */
+	if (fd >= 0 && write(fd, line, strlen(line)) < 0)
+		gct_log(GCT_LOG_DEBUG, "cannot write to the kernel log: %s", g_strerror(errno));
 	if (fresh >= 0)
 		close(fresh);
 }
