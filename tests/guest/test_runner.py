@@ -28,6 +28,7 @@ def stage(build, guest, tmp_path_factory):
         f"echo after >{SYSCTL}; echo changed; exec yes"))
     stage.add("taint", "pass-1 sh-taint pass-3",
               taint="echo 512 >/proc/sys/kernel/tainted; exec sleep 1000")
+    stage.link("specimens", "tests/unit/core/specimens")
     start = (f"PATH={shlex.quote(str(build))}:$PATH; "
              "export IGT_TEST_ROOT=$PWD/root PUPPET_KMSG=/dev/kmsg PUPPET_TRACE=$PWD/trace\n")
 
@@ -37,6 +38,7 @@ def stage(build, guest, tmp_path_factory):
         gct resume panic
         cp trace panic-trace
         gct run -m -t ^log$ log
+        gct run -t @specimens@passes harness
         modprobe softdog && gct run --use-watchdog -t ^dog$ dog
         dmesg | grep -c 'watchdog did not stop' >dog-complaints
         mkdir /tmp/small && mount -t tmpfs -o size=256k none /tmp/small
@@ -64,6 +66,9 @@ def test_the_runner_in_a_guest(stage):
     assert list(stage.results("log").values()) == [
         "pass", "dmesg-warn", "pass", "dmesg-fail", "pass"]
     assert "first warning" in stage.json("log")["tests"]["igt@log@sh-warns"]["dmesg-warnings"]
+
+    ours, = stage.json("harness")["tests"].values()
+    assert "[IGT] specimens: starting subtest passes" in ours["dmesg"]
 
     assert stage.results("dog") == {"dog@sh-armed": "pass"}
     assert (stage.folder / "dog-complaints").read_text() == "0\n"
