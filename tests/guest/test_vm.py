@@ -220,3 +220,19 @@ def test_streams_are_live_and_qemu_dies_with_gct_vm(build, fetch_kernel, tmp_pat
             vm.kill()
     assert select.select([qemu], [], [], 60)[0]
     os.close(qemu)
+
+
+def test_the_real_driver_reloads_behind_another_card(guest):
+    script = """
+        set -e
+        PATH=/usr/sbin:$PATH
+        cards() { ls /sys/bus/pci/devices/0000:00:02.0/drm | grep -x 'card[0-9]*'; }
+        echo "first=$(cards)"
+        modprobe -r i915; modprobe -a vgem i915
+        echo "again=$(cards)"
+        echo "signed=$(($(cat /proc/sys/kernel/tainted) >> 13 & 1 ^ 1))"
+    """
+    result = guest("skl", script)
+
+    assert (result.returncode, result.stderr) == (0, "")
+    assert facts(result.stdout) == {"first": "card0", "again": "card1", "signed": "1"}
