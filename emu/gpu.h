@@ -39,10 +39,22 @@ struct emu_pci_function {
 	uint8_t config[EMU_PCI_CONFIG_SIZE];
 };
 
+/*
+ * A part of a BAR that is plain memory, which the machine may let the guest reach without calling
+ * the model. To do so it points *@data at a copy, from after create() until before destroy().
+ */
+struct emu_window {
+	unsigned int bar;
+	uint32_t offset; /* A multiple of the size. */
+	uint32_t size; /* A power of two, at least 4096; 0 if there is no window. */
+	void **data;
+};
+
 /* What the guest has to be given so that the driver binds. */
 struct emu_board {
 	struct emu_pci_function gpu; /* At 00:02.0. */
 	struct emu_pci_function bridge; /* At 00:1f.0, unless its vendor is 0. */
+	struct emu_window window;
 	const char *driver; /* The kernel module's name. */
 	const char *driver_options; /* May be NULL. */
 	const char *kernel_options; /* May be NULL. */

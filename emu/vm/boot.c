@@ -7,9 +7,9 @@
 #include "cpio.h"
 #include "guest/protocol.h"
 #include "modules.h"
+#include "proxy.h"
 
 #define MAX_COMMAND_LINE 2047 /* The kernel's limit on x86. */
-#define PCI_CONFIG_ADDRESS 0xe0000000 /* PCIE_ECAM_BASE in QEMU's microvm.h. */
 
 extern const char vm_init_start[], vm_init_end[];
 
@@ -107,7 +107,7 @@ static void add_pci_config_table(struct vm_cpio *cpio)
 		uint8_t first_bus, last_bus;
 		uint32_t reserved;
 	} table = {
-		"MCFG", sizeof(table), 1, 0, "GCT   ", "GCT-VM  ", .address = PCI_CONFIG_ADDRESS
+		"MCFG", sizeof(table), 1, 0, "GCT   ", "GCT-VM  ", .address = VM_PCI_CONFIG_ADDRESS
 	};
 	uint8_t sum = 0;
 

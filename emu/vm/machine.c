@@ -1,6 +1,8 @@
 #include "machine.h"
 
 #include <inttypes.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #define MSI_TO_FIRST_CPU 0xfee00000
 #define MSI_DELIVER_NMI 0x400
@@ -60,6 +62,7 @@ void vm_machine_init(struct vm_machine *machine, const struct emu_gpu *gpu,
 							(GDestroyNotify)g_bytes_unref),
 		.log = log,
 		.qtest = -1,
+		.window_fd = -1,
 		.next_event = gpu ? 0 : EMU_NEVER,
 	};
 	vm_clock_start(&machine->clock);
@@ -69,8 +72,37 @@ void vm_machine_init(struct vm_machine *machine, const struct emu_gpu *gpu,
 	vm_pci_init(&machine->functions[VM_BRIDGE], &machine->board.bridge);
 }
 
+bool vm_machine_share_window(struct vm_machine *machine, GError **error)
+{
+	const struct emu_window *window = &machine->board.window;
+	void *shared = MAP_FAILED;
+	int fd;
+
+	if (!window->size)
+		return true;
+	fd = memfd_create("window", MFD_CLOEXEC);
+	if (write(fd, *window->data, window->size) == window->size)
+		shared = mmap(NULL, window->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+	if (shared == MAP_FAILED) {
+		vm_fail_errno(error, "cannot share the GPU's memory");
+		close(fd);
+		return false;
+	}
+	machine->window_fd = fd;
+	machine->model_window = *window->data;
+	*window->data = shared;
+	return true;
+}
+
 void vm_machine_clear(struct vm_machine *machine)
 {
+	const struct emu_window *window = &machine->board.window;
+
+	if (machine->window_fd >= 0) {
+		munmap(*window->data, window->size);
+		*window->data = machine->model_window;
+		close(machine->window_fd);
+	}
 	if (machine->device)
 		machine->device->destroy(machine->device);
 	g_hash_table_unref(machine->board.firmware);
@@ -99,6 +131,16 @@ static uint64_t access_config(struct vm_machine *machine, enum vm_function funct
 	return value;
 }
 
+/* An access to the window that reaches us shows that its memory is not in place, and where to. */
+static void place_window(struct vm_machine *machine, uint64_t address, unsigned int bar,
+			 uint64_t offset)
+{
+	const struct emu_window *window = &machine->board.window;
+
+	if (machine->window_fd >= 0 && bar == window->bar && offset - window->offset < window->size)
+		vm_proxy_place_window(machine->qtest, address - offset + window->offset);
+}
+
 static uint64_t access_bar(struct vm_machine *machine, const struct vm_access *access)
 {
 	struct emu_device *device = machine->device;
@@ -108,6 +150,7 @@ static uint64_t access_bar(struct vm_machine *machine, const struct vm_access *a
 
 	if (!vm_pci_decode(&machine->functions[VM_GPU], access->address, &bar, &offset))
 		return UINT64_MAX;
+	place_window(machine, access->address, bar, offset);
 	space[3] += bar;
 	now = vm_clock_now(&machine->clock);
 	device->advance(device, now);

@@ -23,6 +23,8 @@ struct vm_machine {
 	struct vm_log *log;
 	FILE *trace; /* Borrowed; may be NULL. */
 	int qtest; /* Borrowed; -1 until QEMU runs. */
+	int window_fd; /* -1 while the model serves its window itself. */
+	void *model_window; /* The model's own memory, while the shared copy stands in for it. */
 	uint64_t next_event;
 };
 
@@ -30,6 +32,9 @@ struct vm_machine {
 void vm_machine_init(struct vm_machine *machine, const struct emu_gpu *gpu,
 		     const struct vm_options *options, struct vm_log *log);
 void vm_machine_clear(struct vm_machine *machine);
+
+/* Moves the model's window, if it has one, into memory that QEMU can map from window_fd. */
+bool vm_machine_share_window(struct vm_machine *machine, GError **error);
 
 /* Returns what a read gives. */
 uint64_t vm_machine_access(struct vm_machine *machine, enum vm_function function,

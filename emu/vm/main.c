@@ -12,7 +12,9 @@ static int boot_and_run(struct vm_machine *machine, const struct vm_options *opt
 	struct vm_boot boot = { 0 };
 	int status = VM_STATUS_ERROR;
 
-	if (vm_boot_prepare(&boot, options, &machine->board, machine->clock.tsc_khz, error))
+	/* A trace has to see the accesses to the window too. */
+	if ((machine->trace || vm_machine_share_window(machine, error)) &&
+	    vm_boot_prepare(&boot, options, &machine->board, machine->clock.tsc_khz, error))
 		status = vm_run(machine, &boot, options);
 	vm_boot_clear(&boot);
 	return status;

@@ -38,7 +38,9 @@ void vm_pci_init(struct vm_pci *pci, const struct emu_pci_function *function)
 
 	define(pci, PCI_VENDOR_ID, 2, function->vendor, 0);
 	define(pci, PCI_DEVICE_ID, 2, function->device, 0);
-	define(pci, PCI_COMMAND, 2, 0,
+	/* As a BIOS leaves it: Linux's quirks read registers before any driver enables the device.
+	 */
+	define(pci, PCI_COMMAND, 2, PCI_COMMAND_MEMORY,
 	       PCI_COMMAND_IO | PCI_COMMAND_MEMORY | PCI_COMMAND_MASTER | PCI_COMMAND_INTX_DISABLE);
 	define(pci, PCI_CLASS_REVISION, 4, function->class_code << 8 | function->revision, 0);
 	define(pci, PCI_SUBSYSTEM_VENDOR_ID, 2, function->vendor, 0);

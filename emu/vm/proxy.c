@@ -1,6 +1,7 @@
 #include "proxy.h"
 
 #include <errno.h>
+#include <linux/pci_regs.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -184,6 +185,24 @@ void vm_proxy_interrupt(int qtest, uint32_t address, uint32_t data)
 	 */
 	send(qtest, text, snprintf(text, sizeof(text), "writel %#x %#x\n", address, data),
 	     MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+void vm_proxy_place_window(int qtest, uint32_t address)
+{
+	const uint32_t config =
+		VM_PCI_CONFIG_ADDRESS | VM_WINDOW_SLOT << 15 | VM_WINDOW_FUNCTION << 12;
+	char text[256];
+	int size = snprintf(text, sizeof(text),
+			    "writew %#x 0\nwritel %#x %#x\nwritew %#x %#x\nendianness\n",
+			    config + PCI_COMMAND, config + PCI_BASE_ADDRESS_2, address,
+			    config + PCI_COMMAND, PCI_COMMAND_MEMORY);
+
+	/* Of two BARs at one address, QEMU shows the one that was switched on last. */
+	send(qtest, text, size, MSG_NOSIGNAL);
+	/* Writes are answered with "OK", and the last question with "OK little". */
+	do
+		size = TEMP_FAILURE_RETRY(recv(qtest, text, sizeof(text), 0));
+	while (size > 0 && !memchr(text, 'e', size));
 }
 
 void *vm_ram_at(const struct vm_ram *ram, uint64_t address, size_t size)

@@ -9,6 +9,11 @@
 #include <stdint.h>
 
 #define VM_RAM_REGIONS 8
+#define VM_PCI_CONFIG_ADDRESS 0xe0000000 /* PCIE_ECAM_BASE in QEMU's microvm.h. */
+
+/* Where QEMU has the window's ivshmem device. With no function 0 there, the guest never looks. */
+#define VM_WINDOW_SLOT 3
+#define VM_WINDOW_FUNCTION 1
 
 struct vm_ram {
 	struct vm_ram_region {
@@ -39,6 +44,11 @@ enum vm_proxy_event vm_proxy_receive(int socket, struct vm_ram *ram, struct vm_a
 void vm_proxy_reply(int socket, uint64_t value);
 
 void vm_proxy_interrupt(int qtest, uint32_t address, uint32_t data);
+/*
+ * Lays the window's memory over whatever is at @address. Call it while the guest waits for the
+ * reply to a BAR access, so that it cannot see the move half done.
+ */
+void vm_proxy_place_window(int qtest, uint32_t address);
 
 /* NULL unless all of the range is RAM. */
 void *vm_ram_at(const struct vm_ram *ram, uint64_t address, size_t size);

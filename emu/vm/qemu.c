@@ -17,9 +17,11 @@
 /* Little beyond x86-64-v2: wider vectors and fast string copies are slower to emulate. */
 #define CPU "qemu64,+ssse3,+sse4.1,+sse4.2,+popcnt,+rdrand,+rdtscp,+arat,-svm"
 
-/* In QEMU, the sockets are numbered from here, and the initramfs follows them. */
+/* In QEMU, the sockets are numbered from here, and two files follow them. */
 #define FIRST_FD 3
 #define INITRAMFS_FD (FIRST_FD + VM_SOCKETS)
+#define WINDOW_FD (INITRAMFS_FD + 1)
+#define MAX_FDS (VM_SOCKETS + 2)
 
 G_GNUC_PRINTF(3, 4) static void add(GPtrArray *argv, const char *option, const char *format, ...)
 {
@@ -41,9 +43,10 @@ static void add_share(GPtrArray *argv, const char *tag, const char *path, bool r
 	add(argv, "-device", "virtio-9p-device,fsdev=%s,mount_tag=%s", tag, tag);
 }
 
-static GPtrArray *arguments(const struct vm_boot *boot, const struct emu_board *board,
+static GPtrArray *arguments(const struct vm_boot *boot, const struct vm_machine *machine,
 			    unsigned int memory_mib)
 {
+	const struct emu_board *board = &machine->board;
 	GPtrArray *argv = g_ptr_array_new_with_free_func(g_free);
 	const char *const start[] = { QEMU, "-nodefaults", "-no-user-config", "-no-reboot" };
 
@@ -78,6 +81,13 @@ static GPtrArray *arguments(const struct vm_boot *boot, const struct emu_board *
 	if (board->bridge.vendor)
 		add(argv, "-device", "x-pci-proxy-dev,addr=1f.0,fd=%d",
 		    FIRST_FD + VM_SOCKET_BRIDGE);
+	if (machine->window_fd >= 0) {
+		add(argv, "-object",
+		    "memory-backend-file,id=window,mem-path=/proc/self/fd/%d,size=%u,share=on",
+		    WINDOW_FD, board->window.size);
+		add(argv, "-device", "ivshmem-plain,memdev=window,addr=%x.%x", VM_WINDOW_SLOT,
+		    VM_WINDOW_FUNCTION);
+	}
 	g_ptr_array_add(argv, NULL);
 	return argv;
 }
@@ -122,25 +132,26 @@ static void die_with_parent(void *parent)
 
 static bool spawn(struct vm_qemu *qemu, GPtrArray *argv, const int *fds, GError **error)
 {
-	int numbers[VM_SOCKETS + 1];
+	size_t count = fds[MAX_FDS - 1] < 0 ? MAX_FDS - 1 : MAX_FDS;
+	int numbers[MAX_FDS];
 
-	for (int i = 0; i <= VM_SOCKETS; i++)
+	for (int i = 0; i < MAX_FDS; i++)
 		numbers[i] = FIRST_FD + i;
-	if (g_spawn_async_with_pipes_and_fds(
-		    NULL, (const char *const *)argv->pdata, NULL,
-		    G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, die_with_parent,
-		    GINT_TO_POINTER(getpid()), -1, fds[VM_SOCKET_MESSAGES], fds[VM_SOCKET_MESSAGES],
-		    fds, numbers, G_N_ELEMENTS(numbers), &qemu->pid, NULL, NULL, NULL, error))
+	if (g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)argv->pdata, NULL,
+					     G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+					     die_with_parent, GINT_TO_POINTER(getpid()), -1,
+					     fds[VM_SOCKET_MESSAGES], fds[VM_SOCKET_MESSAGES], fds,
+					     numbers, count, &qemu->pid, NULL, NULL, NULL, error))
 		return true;
 	g_prefix_error(error, "cannot start QEMU (Debian's package is qemu-system-x86): ");
 	return false;
 }
 
-bool vm_qemu_start(struct vm_qemu *qemu, const struct vm_boot *boot, const struct emu_board *board,
-		   unsigned int memory_mib, GError **error)
+bool vm_qemu_start(struct vm_qemu *qemu, const struct vm_boot *boot,
+		   const struct vm_machine *machine, unsigned int memory_mib, GError **error)
 {
-	g_autoptr(GPtrArray) argv = arguments(boot, board, memory_mib);
-	int theirs[VM_SOCKETS + 1];
+	g_autoptr(GPtrArray) argv = arguments(boot, machine, memory_mib);
+	int theirs[MAX_FDS];
 	bool started = true;
 
 	for (int i = 0; i < VM_SOCKETS; i++) {
@@ -151,7 +162,8 @@ bool vm_qemu_start(struct vm_qemu *qemu, const struct vm_boot *boot, const struc
 		qemu->sockets[i] = pair[0];
 		theirs[i] = pair[1];
 	}
-	theirs[VM_SOCKETS] = fileno(boot->initramfs);
+	theirs[INITRAMFS_FD - FIRST_FD] = fileno(boot->initramfs);
+	theirs[WINDOW_FD - FIRST_FD] = machine->window_fd;
 	qemu->cpu_claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
 	pin_to_free_cpu(qemu->cpu_claim);
 	started = started && spawn(qemu, argv, theirs, error);

@@ -228,7 +228,7 @@ int vm_run(struct vm_machine *machine, const struct vm_boot *boot, const struct 
 
 	/* QEMU inherits this, which makes the guest's timers punctual too. */
 	prctl(PR_SET_TIMERSLACK, TIMER_SLACK_NS);
-	if (!vm_qemu_start(&run.qemu, boot, &machine->board, options->memory_mib, &error))
+	if (!vm_qemu_start(&run.qemu, boot, machine, options->memory_mib, &error))
 		return explain(&run, VM_STATUS_ERROR, "%s", error->message);
 	if (options->timeout > 0)
 		run.deadline = vm_clock_now(&machine->clock) + options->timeout * NS_PER_SECOND;

@@ -122,7 +122,7 @@ def test_an_ordinary_user_drives_a_model(ordinary_user):
     del seen["ns_per_read"]
     assert seen == {"seed": "9", "faults": "2", "stored": "1122334455667788", "loaded": "0",
                     "firmware": "toy code", "bridge": "0x060100", "options": "1 3",
-                    "taint": "E 0"}
+                    "taint": "E 0", "window": "200", "window_calls": "100"}
     assert " write bar2 0x000000 0x1122334455667788\n" in (home / "work/trace").read_text()
     console = (home / "work/console").read_text()
     assert "] Linux version 6.12" in console and "complaint: store outside RAM" in console
@@ -178,6 +178,7 @@ def test_a_build_tree_of_linux_6_1_with_a_rebuilt_driver(build, fetch_kernel, tm
     assert seen["release"].startswith("6.1.")
     assert " WC " in seen["pat"]
     assert seen["first"] == seen["again"] == "E 1"
+    assert seen["window"] == "200" and int(seen["window_calls"]) < 5
     assert sorted(tree.rglob("*")) == before
 
 

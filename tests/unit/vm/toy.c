@@ -6,6 +6,8 @@ struct toy {
 	uint64_t now;
 	uint64_t alarm;
 	uint64_t scratch;
+	void *window;
+	uint32_t window_calls;
 };
 
 static uint64_t toy_read(struct emu_device *device, unsigned int bar, uint64_t offset,
@@ -19,6 +21,11 @@ static uint64_t toy_read(struct emu_device *device, unsigned int bar, uint64_t o
 		return toy->scratch;
 	case TOY_TIME:
 		return toy->now;
+	case TOY_WINDOW:
+	case TOY_WINDOW_START:
+		return *(uint32_t *)toy->window;
+	case TOY_WINDOW_CALLS:
+		return toy->window_calls;
 	case TOY_SEED:
 		return toy->host->seed;
 	case TOY_FAULTS:
@@ -47,6 +54,10 @@ static void toy_write(struct emu_device *device, unsigned int bar, uint64_t offs
 		else
 			toy->host->complain(toy->host, "store outside RAM");
 		break;
+	case TOY_WINDOW:
+		*(uint32_t *)toy->window = value;
+		toy->window_calls++;
+		break;
 	case TOY_ALARM:
 		toy->alarm = toy->now + value;
 		break;
@@ -70,6 +81,7 @@ static uint64_t toy_advance(struct emu_device *device, uint64_t now)
 
 static void toy_destroy(struct emu_device *device)
 {
+	g_free(((struct toy *)device)->window);
 	g_free(device);
 }
 
@@ -83,6 +95,8 @@ static struct emu_device *toy_create(const struct emu_gpu *gpu G_GNUC_UNUSED, st
 	};
 	board->gpu = (struct emu_pci_function){ TOY_VENDOR, TOY_DEVICE, 3, 0x038000,
 						.bar_size[TOY_BAR] = TOY_BAR_SIZE };
+	toy->window = g_malloc0(TOY_WINDOW);
+	board->window = (struct emu_window){ TOY_BAR, TOY_WINDOW, TOY_WINDOW, &toy->window };
 	board->bridge = (struct emu_pci_function){ TOY_VENDOR, TOY_DEVICE + 1, 0, 0x060100 };
 	/* Any small module with a parameter can play the driver. */
 	board->driver = "loop";

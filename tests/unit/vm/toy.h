@@ -6,7 +6,8 @@
 #define TOY_VENDOR 0x1234
 #define TOY_DEVICE 0x70f0
 #define TOY_BAR 2
-#define TOY_BAR_SIZE 4096
+#define TOY_BAR_SIZE 8192
+#define TOY_WINDOW 4096 /* Its offset and its size. */
 
 enum toy_register {
 	TOY_SCRATCH = 0x00, /* 64 bits. */
@@ -15,6 +16,8 @@ enum toy_register {
 	TOY_FAULTS = 0x14, /* How many were injected. */
 	TOY_STORE = 0x18, /* Writes the scratch register to this physical address. */
 	TOY_ALARM = 0x20, /* Interrupts after this many nanoseconds. */
+	TOY_WINDOW_START = 0x24, /* The first word of the window, as the model sees it. */
+	TOY_WINDOW_CALLS = 0x28, /* How many writes to the window the model was called for. */
 };
 
 extern const struct emu_gpu toy_gpu;

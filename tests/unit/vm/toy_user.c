@@ -58,6 +58,13 @@ static void store(void)
 	printf("stored=%" PRIx64 "\n", target);
 }
 
+static void use_window(void)
+{
+	for (int i = 0; i < 100; i++)
+		REG32(TOY_WINDOW) += 2;
+	printf("window=%u\nwindow_calls=%u\n", REG32(TOY_WINDOW_START), REG32(TOY_WINDOW_CALLS));
+}
+
 static void interrupt_later(void)
 {
 	const uint32_t message[] = { 0xfee00000, UNUSED_VECTOR };
@@ -96,6 +103,7 @@ int main(int argc, char **argv)
 		REG32(TOY_STORE) = 0xf0000000;
 	printf("seed=%u\nfaults=%u\n", REG32(TOY_SEED), REG32(TOY_FAULTS));
 	store();
+	use_window();
 	compare_clocks();
 	interrupt_later();
 	return 0;
