@@ -54,8 +54,6 @@ static GPtrArray *arguments(const struct vm_boot *boot, const struct vm_machine 
 		g_ptr_array_add(argv, g_strdup(start[i]));
 	add(argv, "-display", "none");
 	add(argv, "-machine", "microvm,pcie=on,rtc=on,pit=off,pic=off,memory-backend=ram");
-	/* No firmware has enabled the GPU when the kernel's quirks read its BAR: let them see 0. */
-	add(argv, "-global", "gpex-pcihost.allow-unmapped-accesses=false");
 	if (strverscmp(boot->kernel.release, FIRST_WITH_PAT_ALONE) < 0)
 		add(argv, "-bios", SEABIOS);
 	add(argv, "-accel", "tcg");

@@ -8,7 +8,7 @@
 #include "toy.h"
 #include "vm/machine.h"
 
-#define BAR_ADDRESS 0xc0001000
+#define BAR_ADDRESS 0xc0002000
 #define TOY_BAR_REGISTER (PCI_BASE_ADDRESS_0 + 4 * TOY_BAR)
 
 static const struct emu_pci_function card = {
