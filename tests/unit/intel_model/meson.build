@@ -1,1 +1,3 @@
-unit_tests += {}
+foreach part : ['streamer', 'submission', 'reports', 'faults']
+  unit_tests += {'intel_model_' + part: [files(part + '.c', 'rig.c'), libemu]}
+endforeach

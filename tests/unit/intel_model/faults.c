@@ -1,0 +1,141 @@
+/* Each fault must change what a guest can see, on every GPU that it is offered for. */
+#include "rig.h"
+
+static void record(struct rig *rig, GChecksum *seen)
+{
+	g_checksum_update(seen, (const guchar *)rig_memory(rig, DATA), 0x1000);
+	g_checksum_update(seen, (const guchar *)rig_memory(rig, PPGTT_ONLY), 0x100);
+}
+
+static void take_snapshots(struct rig *rig, GChecksum *seen)
+{
+	for (unsigned int i = 0; i < 8; i++)
+		emit_snapshot(rig, DATA + 0x200 * i, 0xd2e9c607);
+	rig_execute(rig, 0);
+	record(rig, seen);
+}
+
+
+static void keep_another_engine_busy(struct rig *rig)
+{
+	const struct intel_work copy = { .clocks = 100000 };
+	struct intel_engine *engine = &rig->gpu->engines[1];
+
+	engine->running = true;
+	intel_counters_update_busy(rig->gpu);
+	intel_engine_add_work(engine, &copy);
+	intel_engine_kick(engine, 0);
+	rig_run(rig, MS);
+}
+
+static void draw(struct rig *rig, GChecksum *seen)
+{
+	const struct intel_work work = { .clocks = 1000,
+					 .events[INTEL_EVENT_EU_ACTIVE] = 8000,
+					 .events[INTEL_EVENT_SAMPLES_WRITTEN] = 8000,
+					 .events[INTEL_EVENT_THREADS + INTEL_STAGE_CS] = 8,
+					 .statistics[INTEL_STAT_IA_VERTICES] = 3 };
+	uint32_t vertices;
+
+	rig_write(rig, 0xe458, 0x5004);
+	rig_work(rig, &work);
+	vertices = rig_read(rig, 0x2310);
+	g_checksum_update(seen, (const guchar *)&vertices, sizeof(vertices));
+	rig_reset(rig);
+	rig_work(rig, &work);
+}
+
+static void wait_and_compete(struct rig *rig, GChecksum *seen)
+{
+	uint32_t *flag = rig_memory(rig, DATA + 0x2000);
+	uint32_t seqno;
+	guchar overtook;
+
+	*flag = 0;
+	emit_wait(rig, DATA + 0x2000);
+	EMIT(rig, MI_END);
+	*rig_memory(rig, BATCH(1)) = MI_END;
+	rig->hold_preemption = true;
+	rig_submit(rig, 1, BATCH(0));
+	rig_run(rig, MS);
+	seqno = rig_submit(rig, 2, BATCH(1));
+	rig_run(rig, MS);
+	overtook = rig_done(rig, 2, seqno);
+	g_checksum_update(seen, &overtook, 1);
+	*flag = 1;
+	rig_run(rig, MS);
+}
+
+/* Goes once round the buffer, and on until it overflows. */
+static void stream(struct rig *rig, GChecksum *seen)
+{
+	const struct intel_oa_traits *oa = rig->gpu->traits->oa;
+
+	rig_start_oa(rig, 5, 5);
+	rig_execute(rig, 1);
+	rig_run(rig, MS);
+	rig_write(rig, oa->head, OA_BUFFER + rig_oa_tail(rig));
+	for (unsigned int i = 0; i < 2; i++) {
+		rig_run(rig, 2 * MS);
+		g_checksum_update(seen, (const guchar *)rig_memory(rig, OA_BUFFER), OA_BUFFER_SIZE);
+	}
+}
+
+static char *observe(const char *gpu, const char *fault)
+{
+	g_autoptr(GChecksum) seen = g_checksum_new(G_CHECKSUM_MD5);
+	struct rig *rig = rig_new(gpu, fault);
+
+	rig_program_test_logic(rig);
+	rig_start_oa(rig, rig_default_format(rig), -1);
+	take_snapshots(rig, seen);
+	draw(rig, seen);
+	if (rig->verx10 >= 60) {
+		keep_another_engine_busy(rig);
+		wait_and_compete(rig, seen);
+		/* The wrong address space: not bound in the GGTT, or the GGTT's bit set. */
+		emit_snapshot(rig, PPGTT_ONLY | 1, 1);
+	}
+	take_snapshots(rig, seen);
+	if (rig->verx10 >= 75) {
+		stream(rig, seen);
+		rig_start_oa(rig, 2, -1);
+		if (rig->verx10 == 75)
+			rig_write(rig, 0x2360, IMAGE(1) | rig_read(rig, 0x2360) | BIT(1));
+		take_snapshots(rig, seen);
+	}
+	rig_free(rig);
+	return g_strdup(g_checksum_get_string(seen));
+}
+
+static void every_fault_shows(G_GNUC_UNUSED void **state)
+{
+	unsigned int unseen = 0;
+
+	for (const char *const *gpu = all_gpus; *gpu; gpu++) {
+		g_autofree char *healthy = observe(*gpu, NULL);
+		g_autofree char *again = observe(*gpu, NULL);
+
+		assert_string_equal(healthy, again);
+		for (size_t i = 0; i < emu_intel_family.fault_count; i++) {
+			const struct emu_fault *fault = &emu_intel_family.faults[i];
+			g_autofree char *faulty = NULL;
+
+			if (!strstr(fault->gpus, *gpu))
+				continue;
+			faulty = observe(*gpu, fault->name);
+			if (strcmp(faulty, healthy) == 0) {
+				print_error("%s changes nothing on %s\n", fault->name, *gpu);
+				unseen++;
+			}
+		}
+	}
+	assert_int_equal(unseen, 0);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = { cmocka_unit_test(every_fault_shows) };
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
