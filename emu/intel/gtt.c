@@ -7,6 +7,9 @@
 #define ENTRY_ADDRESS 0x3ffffffff000ULL
 #define LEVEL_BITS 9
 
+#define SCRATCH_REACH 32
+#define SCRATCH_MIN_ENTRIES 24
+
 #define GEN6_TABLE_BITS 10
 #define GEN6_DIRECTORY_ENTRIES 512
 #define GEN6_HIGH_ADDRESS_SHIFT 28
@@ -31,18 +34,30 @@ static uint8_t *follow(struct intel_gpu *gpu, uint64_t entry)
 	return entry & ENTRY_PRESENT ? ram_page(gpu, (entry & ENTRY_ADDRESS) | high) : NULL;
 }
 
+/*
+ * Drivers point unused entries at one scratch page. A few equal entries mean nothing, as i915
+ * leaves the GGTT's stale and a freed page may come back one entry further on.
+ */
+static bool is_scratch(const struct intel_gpu *gpu, const void *table, size_t count, size_t index)
+{
+	uint64_t entry = load_entry(gpu, table, index);
+	size_t end = MIN(index + SCRATCH_REACH, count);
+	unsigned int equal = 0;
+
+	if ((index == 0 || load_entry(gpu, table, index - 1) != entry) &&
+	    (index + 1 == count || load_entry(gpu, table, index + 1) != entry))
+		return false;
+	for (size_t i = index - MIN(index, SCRATCH_REACH); i < end; i++)
+		equal += load_entry(gpu, table, i) == entry;
+	return equal >= SCRATCH_MIN_ENTRIES;
+}
+
 static struct intel_page leaf(struct intel_gpu *gpu, const void *table, size_t count, size_t index)
 {
-	uint64_t entry;
-
 	if (!table || index >= count)
 		return (struct intel_page){ 0 };
-	entry = load_entry(gpu, table, index);
-	return (struct intel_page){
-		.data = follow(gpu, entry),
-		.scratch = (index > 0 && load_entry(gpu, table, index - 1) == entry) ||
-			   (index + 1 < count && load_entry(gpu, table, index + 1) == entry),
-	};
+	return (struct intel_page){ follow(gpu, load_entry(gpu, table, index)),
+				    is_scratch(gpu, table, count, index) };
 }
 
 struct intel_page intel_ggtt_page(struct intel_gpu *gpu, uint64_t address)

@@ -10,8 +10,7 @@ enum intel_space {
 
 struct intel_page {
 	uint8_t *data; /* The page's first byte, or NULL if no valid entry leads to RAM. */
-	/* Drivers point unused entries at one scratch page; a neighbour's equal entry shows that. */
-	bool scratch;
+	bool scratch; /* The entry is one of the driver's unused ones. */
 };
 
 enum intel_access {

@@ -37,6 +37,7 @@ struct intel_oa_traits {
 	uint32_t head;
 	uint32_t tail;
 	uint32_t status;
+	uint32_t tlb_invalidate; /* Where the unit keeps translations until it is told. */
 
 	uint32_t context_valid_bit; /* 0 where reports have no reason and no context. */
 	uint32_t ratio_bits; /* The bits of the id that can hold the clock ratios. */
@@ -62,6 +63,8 @@ struct intel_oa {
 
 	uint64_t period; /* In ticks; 0 while the timer is off. */
 	uint64_t timer_time; /* Of the next timer report, or EMU_NEVER. */
+	uint32_t tlb_address; /* Of the one translation that is kept: the buffer's first page. */
+	const uint8_t *tlb_page;
 	uint32_t unlanded[INTEL_MAX_REPORT_SIZE / 4]; /* See FAULT_TAIL_AHEAD. */
 	uint32_t unlanded_offset;
 	uint32_t unlanded_size;

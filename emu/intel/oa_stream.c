@@ -46,6 +46,26 @@ static bool has_overflowed(const struct intel_oa *oa)
 	return *intel_reg(oa->gpu, oa->traits->status) & STATUS_OVERFLOW;
 }
 
+/* Whether the unit would write to the page that an earlier buffer had at this address. */
+static bool is_stale(struct intel_oa *oa, uint32_t address, const uint8_t *page)
+{
+	if (!oa->traits->tlb_invalidate || address - buffer_start(oa) >= INTEL_PAGE_SIZE)
+		return false;
+	if (oa->tlb_page && oa->tlb_address == buffer_start(oa))
+		return oa->tlb_page != page;
+	oa->tlb_address = buffer_start(oa);
+	oa->tlb_page = page;
+	return false;
+}
+
+static void write_tlb_invalidate(void *unit, G_GNUC_UNUSED uint32_t offset,
+				 G_GNUC_UNUSED uint32_t value)
+{
+	struct intel_oa *oa = unit;
+
+	oa->tlb_page = NULL;
+}
+
 /* A report that does not fit before the buffer's end goes on at its start. */
 static void write_buffer(struct intel_oa *oa, uint32_t offset, const void *data, uint32_t size)
 {
@@ -60,7 +80,10 @@ static void write_buffer(struct intel_oa *oa, uint32_t offset, const void *data,
 			return;
 		}
 		part = MIN(size - done, INTEL_PAGE_SIZE - address % INTEL_PAGE_SIZE);
-		memcpy(page.data + address % INTEL_PAGE_SIZE, (const uint8_t *)data + done, part);
+		if (is_stale(oa, address, page.data))
+			intel_complain(oa->gpu, "reports are lost: the OA unit's TLB is stale");
+		else
+			memcpy(page.data + address % INTEL_PAGE_SIZE, (const uint8_t *)data + done, part);
 	}
 }
 
@@ -207,6 +230,8 @@ static void write_report_trigger(void *unit, uint32_t offset, uint32_t value)
 
 void intel_oa_stream_init(struct intel_oa *oa)
 {
+	if (oa->traits->tlb_invalidate)
+		intel_mmio_hook(oa->gpu, oa->traits->tlb_invalidate, 1, NULL, write_tlb_invalidate, oa);
 	for (unsigned int n = 0; oa->traits->report_triggers && n < 2; n++)
 		intel_mmio_hook(oa->gpu, oa->traits->report_triggers + REPORT_TRIGGER_CONTROL(n), 1,
 				NULL, write_report_trigger, oa);

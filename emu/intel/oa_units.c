@@ -17,6 +17,7 @@
 
 #define GEN12_OAR_OACONTROL 0x2960
 #define GEN12_OAGLBCTXCTRL 0x2b28
+#define GEN12_OA_TLB_INV_CR 0xceec
 #define GEN12_OAG_OAREPORTTRIG1 0xd920
 #define GEN12_OAG_PERF_B0 0xda94
 #define GEN12_OAG_OACONTROL 0xdaf4
@@ -105,6 +106,7 @@ const struct intel_oa_traits intel_tgl_oag = {
 	.head = GEN12_OAG_OAHEADPTR,
 	.tail = GEN12_OAG_OATAILPTR,
 	.status = GEN12_OAG_OASTATUS,
+	.tlb_invalidate = GEN12_OA_TLB_INV_CR,
 	.context_valid_bit = BIT(16),
 	.ratio_bits = BITS(31, 26) | BITS(10, 0), /* Bit 25 has become a reason. */
 	.debug = GEN12_OAG_OA_DEBUG,

@@ -68,8 +68,6 @@ void intel_engine_pace_jump(struct intel_engine *engine, uint64_t target, bool p
 	else if (!repeats && !self_contained)
 		intel_engine_observed_memory(engine);
 
-	if (!taken && !loop->read_memory && !loop->since)
-		return;
 	if (taken)
 		loop->target = target;
 	loop->read_timestamp = loop->read_memory = loop->made_progress = false;

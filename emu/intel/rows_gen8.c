@@ -6,8 +6,8 @@
 #define RPM_CONFIG1 0xd04
 #define GEN10_NOA_ENABLE BIT(9)
 #define RC6_CTX_BASE 0xd48
+#define RC6_CTX_INFO 0x8504
 #define FUSE2 0x9120
-#define EU_DISABLE 0x9134
 #define SLICE_ENABLE 0x9138
 #define SUBSLICE_FUSES 0x913c
 #define MEDIA_DISABLE 0x9140
@@ -45,6 +45,7 @@ static const struct intel_constant gen8_constants[] = {
 	{ RP_STATE_CAP, RP_CAPS(1100, 650, 300) },
 	{ FREQ_INFO_REC, 650 / 50 << 8 },
 	{ RC6_CTX_BASE, 0x7f000001 },
+	{ RC6_CTX_INFO, 1 }, /* Zero would mean that the saved context is corrupt. */
 	{ GUC_STATUS, GUC_IN_RESET },
 	{ FUSE_STRAP, FUSE_STRAP_NO_DISPLAY },
 	{ DISPLAY_FUSES, ALL_PIPES_DISABLED },
@@ -54,7 +55,7 @@ static const struct intel_constant gen8_constants[] = {
 	/* Invalidations of TLBs and auxiliary tables. */
 	{ 0x4208, 0 }, { 0x4218, 0 }, { 0x4238, 0 }, { 0x4248, 0 },
 	{ 0x4260, 0 }, { 0x4264, 0 }, { 0x4268, 0 }, { 0x426c, 0 }, { 0x4270, 0 },
-	{ 0xced8, 0 }, { 0xcedc, 0 }, { 0xcee0, 0 }, { 0xcee4, 0 }, { 0xceec, 0 },
+	{ 0xced8, 0 }, { 0xcedc, 0 }, { 0xcee0, 0 }, { 0xcee4, 0 },
 	/* Identities of interrupts that never come. */
 	{ SDE_IIR, 0 }, { EDP_PSR_IIR, 0 },
 	{ 0x44448, 0 }, { 0x44468, 0 }, { 0x444e8, 0 }, { 0x444f8, 0 },

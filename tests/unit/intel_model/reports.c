@@ -221,6 +221,22 @@ static void a_buffer_that_is_read_wraps(G_GNUC_UNUSED void **state)
 	rig_free(rig);
 }
 
+static void gen12_keeps_a_translation_until_it_is_told(G_GNUC_UNUSED void **state)
+{
+	struct rig *rig = rig_new("tgl", NULL);
+
+	rig_start_oa(rig, 5, -1);
+	rig_execute(rig, 1);
+	rig_map(rig, OA_BUFFER, DATA);
+	rig_execute(rig, 1);
+	rig_expect_complaint(rig, "TLB is stale");
+	rig_write(rig, 0xceec, 1);
+	rig_execute(rig, 1);
+	assert_int_equal(rig_memory(rig, DATA + 3 * 256)[2], POISON);
+	assert_int_equal(rig_memory(rig, DATA + 4 * 256)[2], CONTEXT_ID(1));
+	rig_free(rig);
+}
+
 static void switches_and_triggers_write_reports(G_GNUC_UNUSED void **state)
 {
 	for (const char *const *gpu = FROM_GEN8; *gpu; gpu++) {
@@ -290,6 +306,7 @@ int main(void)
 		cmocka_unit_test(timer_reports_keep_to_their_grid_but_for_a_few),
 		cmocka_unit_test(a_full_buffer_overflows_and_then_costs_nothing),
 		cmocka_unit_test(a_buffer_that_is_read_wraps),
+		cmocka_unit_test(gen12_keeps_a_translation_until_it_is_told),
 		cmocka_unit_test(switches_and_triggers_write_reports),
 		cmocka_unit_test(gen12_snapshots_count_only_their_context),
 		cmocka_unit_test(flexible_counters_follow_the_contexts_image),

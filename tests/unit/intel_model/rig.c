@@ -62,8 +62,11 @@ void rig_run(struct rig *rig, uint64_t ns)
 	}
 }
 
-static void set_ggtt(struct rig *rig, uint32_t index, uint32_t entry)
+void rig_map(struct rig *rig, uint32_t ggtt_address, uint32_t physical)
 {
+	uint32_t index = ggtt_address / 4096;
+	uint32_t entry = physical | 1;
+
 	if (rig->verx10 < 80)
 		rig->device->write(rig->device, 0, 0x200000 + 4 * index, 4, entry);
 	else
@@ -72,7 +75,7 @@ static void set_ggtt(struct rig *rig, uint32_t index, uint32_t entry)
 
 static bool near(uint32_t address, uint32_t page)
 {
-	return address + 4096 >= page && address <= page + 4096;
+	return address + 0x10000 >= page && address <= page + 0x10000;
 }
 
 static void map_memory(struct rig *rig)
@@ -82,13 +85,13 @@ static void map_memory(struct rig *rig)
 	for (uint32_t page = 0, address = 0; page < PAGES; page++, address += 4096) {
 		bool unbound = near(address, UNBOUND);
 
-		set_ggtt(rig, page, (unbound || near(address, PPGTT_ONLY) ? SCRATCH_PAGE : address) | 1);
+		rig_map(rig, address, unbound || near(address, PPGTT_ONLY) ? SCRATCH_PAGE : address);
 		rig_memory(rig, TABLES)[page * stride] = (unbound ? SCRATCH_PAGE : address) | 1;
 	}
 	for (uint32_t level = 1; level < 4; level++)
 		*rig_memory(rig, TABLES + 4096 * level) = (TABLES + 4096 * (level - 1)) | 1;
 	if (rig->verx10 >= 60 && rig->verx10 < 80)
-		set_ggtt(rig, GEN6_DIRECTORY, TABLES | 1);
+		rig_map(rig, GEN6_DIRECTORY * 4096, TABLES);
 }
 
 static uint32_t *image_state(struct rig *rig, unsigned int context)

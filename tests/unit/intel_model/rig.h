@@ -19,8 +19,8 @@
 #define DATA 0x30000
 #define OA_BUFFER 0x40000
 #define OA_BUFFER_SIZE 0x20000
-#define PPGTT_ONLY 0x61000 /* Scratch in the GGTT. */
-#define UNBOUND 0x65000 /* Scratch in both. */
+#define PPGTT_ONLY 0x110000 /* Scratch in the GGTT. */
+#define UNBOUND 0x150000 /* Scratch in both. */
 #define IMAGE(context) (0x80000 + 0x10000 * (context))
 #define CONTEXT_ID(context) (((context) + 1) << 5)
 
@@ -65,6 +65,7 @@ void rig_free(struct rig *rig);
 void rig_expect_complaint(struct rig *rig, const char *text);
 
 uint32_t *rig_memory(struct rig *rig, uint32_t address);
+void rig_map(struct rig *rig, uint32_t ggtt_address, uint32_t physical);
 uint32_t rig_read(struct rig *rig, uint32_t offset);
 void rig_write(struct rig *rig, uint32_t offset, uint32_t value);
 /* Lets time pass, waking the model whenever it asks. */

@@ -50,6 +50,15 @@ static void only_sandybridge_needs_the_ggtt_for_stores(G_GNUC_UNUSED void **stat
 	}
 }
 
+static void a_stale_twin_of_an_entry_is_not_scratch(G_GNUC_UNUSED void **state)
+{
+	struct rig *rig = rig_new("ilk", NULL);
+
+	rig_map(rig, BATCH(0) + 4096, BATCH(0));
+	rig_execute(rig, 0);
+	rig_free(rig);
+}
+
 static void mistakes_are_named(G_GNUC_UNUSED void **state)
 {
 	static const struct {
@@ -237,6 +246,7 @@ int main(void)
 		cmocka_unit_test(a_batch_stores_and_interrupts),
 		cmocka_unit_test(privileged_commands_are_dropped_with_a_note),
 		cmocka_unit_test(only_sandybridge_needs_the_ggtt_for_stores),
+		cmocka_unit_test(a_stale_twin_of_an_entry_is_not_scratch),
 		cmocka_unit_test(mistakes_are_named),
 		cmocka_unit_test(a_loop_is_cheap_and_lasts_until_it_is_patched),
 		cmocka_unit_test(a_late_host_does_not_end_a_loop_in_the_past),
