@@ -15,9 +15,8 @@
 	"<metrics><set symbol_name='S' hw_config_guid='" SAMPLE_UUID "' " attributes ">" body \
 	"</set></metrics>"
 #define SET(body) SET_WITH("chipset='gen7 gen7.5 gen8 gen9 gen12 Xe-HPG Xe-HPC Xe-LPG Xe2'", body)
-#define COUNTER(symbol, type, equation, more)                                                      \
-	"<counter symbol_name='" symbol "' data_type='" type "' equation='" equation "' " more "/" \
-											       ">"
+#define COUNTER(symbol, type, text, more) \
+	"<counter symbol_name='" symbol "' data_type='" type "' equation='" text "' " more "/>"
 #define BLOCK(type, more, writes) \
 	"<register_config type='" type "' " more ">" writes "</register_config>"
 #define WRITE(address, value) "<register address='" #address "' value='" #value "'/>"
