@@ -80,6 +80,13 @@ static void abort_run(struct run *run, unsigned int next, const char *reason)
 		break_off(run, error);
 }
 
+static void interrupt_run(struct run *run)
+{
+	run->end = GCT_RUN_INTERRUPTED;
+	g_string_append_printf(run->notes, "stopped by SIG%s; `gct resume` goes on\n",
+			       sigabbrev_np(run->watcher.stop_signal));
+}
+
 static void restore_machine(struct run *run, enum gct_undo_scope scope)
 {
 	gct_undo_replay(scope, run->notes);
@@ -173,6 +180,8 @@ static void run_process(struct run *run, unsigned int index, struct gct_logbook 
 
 	if (reason)
 		abort_run(run, index + 1, reason);
+	else if (ending.cause == GCT_KILLED_FOR_SIGNAL)
+		interrupt_run(run);
 }
 
 static bool may_go_on(struct run *run)
@@ -182,9 +191,7 @@ static bool may_go_on(struct run *run)
 	if (run->end)
 		return false;
 	if (gct_watcher_asked_to_stop(&run->watcher)) {
-		run->end = GCT_RUN_INTERRUPTED;
-		g_string_append_printf(run->notes, "stopped by SIG%s; `gct resume` goes on\n",
-				       sigabbrev_np(run->watcher.stop_signal));
+		interrupt_run(run);
 	} else if (allowed > 0 && run->seconds_spent >= allowed) {
 		run->end = GCT_RUN_OUT_OF_TIME;
 		g_string_append(run->notes,
@@ -197,7 +204,7 @@ static bool is_done(const struct gct_job *job, const struct gct_logbook *logbook
 {
 	g_autoptr(GPtrArray) left = subtests_left(job, logbook, 1);
 
-	return logbook->closed || (job->subtests->len ? !left->len : logbook->resumed);
+	return job->subtests->len ? !left->len : logbook->resumed;
 }
 
 static void run_processes(struct run *run, unsigned int index, struct gct_logbook *logbook)
@@ -222,9 +229,15 @@ static void run_processes(struct run *run, unsigned int index, struct gct_logboo
 /* Were the rest left to run, a farm that reboots and resumes would do so for ever. */
 static void give_up(const struct gct_job *job, struct gct_logbook *logbook)
 {
-	if (!is_done(job, logbook) && !g_hash_table_size(logbook->started))
-		gct_logbook_journal(logbook,
-				    &(struct gct_journal_entry){ .status = GCT_IGT_NOTRUN });
+	const struct gct_journal_entry notrun = { .status = GCT_IGT_NOTRUN };
+	g_autoptr(GPtrArray) left = subtests_left(job, logbook, G_MAXUINT);
+
+	if (!job->subtests->len)
+		gct_logbook_journal(logbook, &notrun);
+	for (unsigned int i = 0; i < left->len; i++) {
+		gct_logbook_journal(logbook, &(struct gct_journal_entry){ left->pdata[i] });
+		gct_logbook_journal(logbook, &notrun);
+	}
 }
 
 /* Returns whether there was anything to run. */
@@ -274,6 +287,7 @@ static unsigned int run_jobs(struct run *run)
 		bool fresh = run_job(run, index);
 		GError *error = NULL;
 
+		gct_watchdogs_ping(run->watcher.watchdogs);
 		/* The first test may be what loads the driver. */
 		if ((fresh && is_first_process && !identify_machine(run, &error)) ||
 		    !gct_folder_read_job(run->folder, index++, &error))

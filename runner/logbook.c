@@ -183,12 +183,8 @@ static void recover_line(const struct gct_line *line, void *data)
 
 	if (line->whole)
 		recovery->whole_lines = line->span.end;
-	if (!gct_journal_parse(line, &entry))
-		return;
-	if (entry.subtest)
+	if (gct_journal_parse(line, &entry) && entry.subtest)
 		g_hash_table_add(logbook->started, g_strdup(entry.subtest));
-	else if (!g_hash_table_size(logbook->started))
-		logbook->closed = true;
 }
 
 static bool ends_mid_line(int fd)

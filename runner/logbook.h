@@ -21,7 +21,6 @@ struct gct_logbook {
 	int fds[GCT_LOG_COUNT];
 	struct gct_logbook_output outputs[2];
 	bool resumed; /* An earlier runner had begun this job. */
-	bool closed; /* Its journal ends the job before any subtest. */
 	GHashTable *started; /* The subtests in the journal. */
 	int write_errno; /* Of the first write that failed; later ones are not tried. */
 	/* Since the last start of a subtest, a dynamic subtest or a process. */

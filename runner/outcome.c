@@ -218,6 +218,10 @@ char *gct_outcome_command(const struct gct_outcome *outcome)
 
 	if (!outcome->job)
 		return g_strdup("");
+	if (settings->emulated && settings->gpu) {
+		append_word(command, "gct-vm --gpu ", settings->gpu);
+		g_string_append(command, " -- env ");
+	}
 	for (unsigned int i = 0; i < settings->environment->len; i++) {
 		g_auto(GStrv) pair = g_strsplit(settings->environment->pdata[i], "=", 2);
 

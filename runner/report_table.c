@@ -134,6 +134,8 @@ void gct_report_table(FILE *out, const struct gct_matrix *matrix)
 	print_labels(out, &layout, "Totals", cells);
 	for (int result = 0; result <= GCT_RESULT_COUNT; result++)
 		print_totals_row(out, &layout, result, cells);
+	if (keys->len < matrix->keys->len)
+		fputs("Dynamic subtests that pass are counted, but have no row.\n", out);
 	fputc('\n', out);
 	for (unsigned int i = 0; i < matrix->columns->len; i++)
 		print_machine(out, column_at(matrix, i));

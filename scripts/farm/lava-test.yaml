@@ -25,6 +25,6 @@ run:
       if [ "$MODE" = resume ]; then gct resume "$RESULTS"; else
       gct run --overwrite --lava --exit-zero --sync --shard "$SHARD"
       --per-test-timeout 600 --abort-on-monitored-error=taint,lockdep $OPTIONS "$RESULTS";
-      fi || echo "<LAVA_SIGNAL_TESTCASE TEST_CASE_ID=run-finished RESULT=fail>"
+      fi || lava-test-case run-finished --result fail
     # LAVA keeps only the console, so that is where the failures' logs go.
     - gct results --format ktap "$RESULTS" || true

@@ -88,6 +88,9 @@ def test_ktap(machines):
         "  ok 5 igt@b@dynamic@bad # XFAIL fail, as expected: a known bug",
         "  not ok 6 igt@b@sh-markup", "not ok 2 tgl"]
     assert "  # | ok 9 forged" in lines
+    assert (f"# | To run it again: gct-vm --gpu hsw -- env GCT_SEED=7 {machines.root}/b "
+            "--run-subtest dynamic --dynamic-subtest bad\n"
+            ) in machines.gct("results", "--no-expect", "-f", "ktap", "hsw", status=1).stdout
 
 
 def test_junit(machines):
@@ -205,3 +208,18 @@ def test_igts_own_lists_load(stage, shared_data):
         want = [name.lower() for name in names
                 if not any(re.search(pattern, name, re.I) for pattern in patterns)]
         assert stage.gct(*selection, "-b", lists / blacklist).stdout.split() == want != names
+
+
+def test_the_kernels_own_xfails_load(stage, shared_data):
+    """The archive holds the .txt files of Linux 6.12's drivers/gpu/drm/ci/xfails."""
+    if not (shared_data / "drm-ci-xfails.tar.xz").exists():
+        pytest.skip(f"no drm-ci-xfails.tar.xz in {shared_data}")
+    folder = unpack(shared_data / "drm-ci-xfails.tar.xz", stage.folder)
+    stage.add("pass")
+    stage.add("i915_suspend", "pass")
+    stage.add("core_setmaster_vs_auth")
+    stage.gct("run", "--xfails", folder / "i915-amly", "out", status=1)
+    assert stage.results() == {"pass": "pass", "core_setmaster_vs_auth": "pass"}
+    assert stage.json()["gct"]["unexpected"] == ["igt@core_setmaster_vs_auth"]
+    every = [f"--xfails={path}" for path in folder.glob("*.txt")]
+    assert len(every) > 60 and "igt@pass\n" in stage.gct("list", *every).stdout

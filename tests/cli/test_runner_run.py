@@ -226,6 +226,14 @@ def test_a_signal_stops_the_run(stage, number, result):
     assert list(stage.results().values()) == ["pass", result, "pass"]
 
 
+def test_a_signal_during_the_last_test_is_no_success(stage):
+    stage.add("hang")
+    runner = stage.start("run", "--exit-zero", "out")
+    wait_until(stage.trace)
+    runner.terminate()
+    assert runner.wait() == 1
+
+
 def test_two_runners_do_not_share_a_folder(stage):
     stage.add("b", "hang")
     runner = stage.start("run", "out")

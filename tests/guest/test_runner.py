@@ -21,7 +21,7 @@ def stage(build, guest, tmp_path_factory):
     stage.add("log", "pass-1 sh-warns pass-3 sh-fails sh-notice",
               warns="echo '<4>first warning' >/dev/kmsg", notice="echo '<5>notice' >/dev/kmsg",
               fails="echo '<3>second warning' >/dev/kmsg; exit 98")
-    stage.add("dog", "sh-armed", armed="! (: >/dev/watchdog0) 2>/dev/null")
+    stage.add("dog", "sh-armed", armed="cat /dev/watchdog0 2>&1 | grep busy")
     stage.add("disk", "pass-1 sh-fill pass-3", fill="exec yes")
     stage.add("sysctl", "sh-change sh-look", look=f"grep -x before {SYSCTL}", change=(
         f"mkdir -p /run/gct; printf 'file\\n{SYSCTL}\\nbefore' >/run/gct/entry\n"
@@ -48,7 +48,8 @@ def stage(build, guest, tmp_path_factory):
         cp -r /tmp/small/disk disk
         echo before >{SYSCTL}
         gct run --disk-usage-limit 10k -t ^sysctl$ sysctl
-        gct run --abort-on-monitored-error -t ^taint$ taint
+        gct run -m --abort-on-monitored-error -t ^taint$ taint
+        gct resume taint; gct resume taint
         gct run --abort-on-monitored-error -t ^log$ tainted
         gct resume tainted
         true""", cwd=stage.folder)
@@ -79,5 +80,6 @@ def test_the_runner_in_a_guest(stage):
     assert list(stage.results("sysctl").values()) == ["incomplete", "pass"]
 
     assert list(stage.results("taint").values()) == ["pass", "incomplete", "notrun", "fail"]
+    assert (stage.folder / "taint/endtime.txt").exists()
     assert "tainted (0x200)" in stage.json("taint")["tests"]["igt@runner@aborted"]["out"]
     assert list(stage.results("tainted").values()) == ["notrun"] * 5 + ["fail"]
