@@ -90,6 +90,11 @@ def test_register_is_left_alone_when_that_is_unsafe(guest, build, snapshots):
     ("ivb", "Render Engine Busy"),
 ])
 def test_debians_snapshot_tool(guest, gpu, counter):
-    done = guest(gpu, "stdbuf -oL intel_perf_counters | head -n 60")
+    # It runs until it is killed, and prints its table after every hundred batches.
+    done = guest(gpu, f"""
+        : >/tmp/table
+        stdbuf -oL intel_perf_counters >/tmp/table & tool=$!
+        until grep '{counter}' /tmp/table; do kill -0 $tool && sleep 0.5 || exit; done
+        """, timeout=90)
     assert done.returncode == 0, done.stderr
-    assert re.search(f"{counter}.*: \\d+", done.stdout, re.IGNORECASE), done.stdout
+    assert re.search(f"{counter}: [0-9]+", done.stdout)
