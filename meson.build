@@ -25,17 +25,18 @@ subdir('metrics')
 subdir('lib')
 subdir('runner')
 subdir('tools')
-executable('gct', tool_sources,
+gct = executable('gct', tool_sources,
   include_directories: include_directories('tools'),
   dependencies: [libgct, librunner, tool_deps],
   install: true)
 
 if get_option('emu')
   subdir('emu')
-  executable('gct-vm', vm_main, dependencies: libemu, install: true)
+  gct_vm = executable('gct-vm', vm_main, dependencies: libemu, install: true)
 endif
 
 subdir('tests/perf')
+subdir('packaging')
 cmocka = dependency('cmocka', required: get_option('unit_tests'), include_type: 'system')
 if cmocka.found()
   subdir('tests/unit')

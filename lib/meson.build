@@ -15,9 +15,11 @@ subdir('amd')
 subdir('harness')
 subdir('fixture')
 
+gct_library = static_library('gct', lib_sources,
+  include_directories: lib_include,
+  dependencies: lib_deps,
+  install: true)
 libgct = declare_dependency(
-  link_with: static_library('gct', lib_sources,
-    include_directories: lib_include,
-    dependencies: lib_deps),
+  link_with: gct_library,
   include_directories: lib_include,
   dependencies: lib_deps)

@@ -28,6 +28,3 @@ emu_sources += files(
   'run.c',
 )
 emu_deps += [dependency('libkmod', include_type: 'system'), dependency('threads')]
-
-install_data('../../scripts/fetch-kernel', install_dir: 'libexec/gct')
-install_data('../../scripts/lib/cache.sh', install_dir: 'libexec/gct/lib')
