@@ -32,8 +32,9 @@ def test_each_command_has_a_man_page(prefix):
 def test_the_manuals_example_builds_with_pkg_config(prefix, root, tmp_path):
     manual = (root / "docs/writing-tests.md").read_text()
     (tmp_path / "example.c").write_text(re.search("```c\n(.*?)```", manual, re.DOTALL).group(1))
-    flags = output("pkg-config", f"--define-variable=prefix={prefix}", "--cflags", "--libs", "gct",
-                   env=os.environ | {"PKG_CONFIG_PATH": str(next(prefix.rglob("pkgconfig")))})
+    staged = next(prefix.rglob("gct.pc")).read_text()
+    (tmp_path / "gct.pc").write_text(f"prefix={prefix}\n" + staged.partition("\n")[2])
+    flags = output("pkg-config", "--cflags", "--libs", tmp_path / "gct.pc")
     output("cc", "-Wall", "-Werror", "example.c", *flags.split(), cwd=tmp_path)
     assert output(tmp_path / "a.out", "--list-subtests") == "snapshot-has-its-id\n"
 
