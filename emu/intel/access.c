@@ -60,8 +60,8 @@ static bool check_access(struct intel_engine *engine, enum intel_access access, 
 			 enum intel_space space, uint64_t address)
 {
 	if (access != INTEL_ACCESS_OK)
-		intel_engine_complain(engine, "%s %#" PRIx64 ", which is not mapped in the %s", what,
-				      address, intel_space_name(space));
+		intel_engine_complain(engine, "%s %#" PRIx64 ", which is not mapped in the %s",
+				      what, address, intel_space_name(space));
 	return access == INTEL_ACCESS_OK;
 }
 
@@ -170,7 +170,8 @@ static bool is_opened_by_driver(struct intel_engine *engine, uint32_t offset)
 		uint32_t span = 4U << 2 * intel_field(slot, 1, 0);
 
 		if (offset / span == (slot & NONPRIV_ADDRESS) / span)
-			return !(slot & NONPRIV_DENY) && intel_field(slot, 29, 28) != NONPRIV_READ_ONLY;
+			return !(slot & NONPRIV_DENY) &&
+			       intel_field(slot, 29, 28) != NONPRIV_READ_ONLY;
 	}
 	return false;
 }
@@ -193,5 +194,6 @@ void intel_command_write_register(struct intel_engine *engine, uint32_t offset, 
 	if (may_write_register(engine, offset))
 		intel_mmio_write(engine->gpu, offset, value);
 	else
-		intel_engine_note(engine, "an unprivileged write to register %#x is dropped", offset);
+		intel_engine_note(engine, "an unprivileged write to register %#x is dropped",
+				  offset);
 }

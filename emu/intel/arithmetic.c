@@ -112,8 +112,17 @@ void intel_mi_math(struct intel_engine *engine, const uint32_t *dwords, unsigned
 void intel_mi_predicate(struct intel_engine *engine, const uint32_t *dwords,
 			G_GNUC_UNUSED unsigned int length)
 {
-	enum { COMPARE_TRUE, COMPARE_FALSE, COMPARE_SOURCES, COMPARE_DELTAS };
-	enum { LOAD_KEEP, LOAD = 2, LOAD_INVERTED };
+	enum {
+		COMPARE_TRUE,
+		COMPARE_FALSE,
+		COMPARE_SOURCES,
+		COMPARE_DELTAS
+	};
+	enum {
+		LOAD_KEEP,
+		LOAD = 2,
+		LOAD_INVERTED
+	};
 	uint32_t *result = intel_engine_reg(engine, RING_PREDICATE_RESULT);
 	uint32_t compare = intel_field(dwords[0], 1, 0);
 	uint32_t load = intel_field(dwords[0], 7, 6);
@@ -137,7 +146,16 @@ void intel_mi_predicate(struct intel_engine *engine, const uint32_t *dwords,
 
 void intel_mi_atomic(struct intel_engine *engine, const uint32_t *dwords, unsigned int length)
 {
-	enum { AND = 1, OR, XOR, MOVE, INCREMENT, DECREMENT, ADD, SUBTRACT };
+	enum {
+		AND = 1,
+		OR,
+		XOR,
+		MOVE,
+		INCREMENT,
+		DECREMENT,
+		ADD,
+		SUBTRACT
+	};
 	uint32_t operation = intel_field(dwords[0], 12, 8);
 	uint32_t width = intel_field(dwords[0], 20, 19);
 	uint64_t address = intel_command_address(engine, &dwords[1]);
@@ -151,7 +169,8 @@ void intel_mi_atomic(struct intel_engine *engine, const uint32_t *dwords, unsign
 	}
 	if (dwords[0] & ATOMIC_INLINE_DATA) {
 		if (length != ATOMIC_INLINE_LENGTH) {
-			intel_engine_hang(engine, "MI_ATOMIC with inline data has %u dwords", length);
+			intel_engine_hang(engine, "MI_ATOMIC with inline data has %u dwords",
+					  length);
 			return;
 		}
 		/* The dwords of the two operands alternate. */

@@ -52,7 +52,8 @@ void intel_boolean_compile(struct intel_boolean *logic, const struct intel_boole
 		state = next_state(program, state);
 		logic->states[clock] = state;
 		for (unsigned int n = 0; n < INTEL_B_COUNTERS; n++)
-			logic->sums[clock][n] = logic->sums[clock - 1][n] + counts_in(program, n, state);
+			logic->sums[clock][n] =
+				logic->sums[clock - 1][n] + counts_in(program, n, state);
 	}
 	logic->lead_in = first_seen[state] - 1;
 	logic->period = clock - logic->lead_in;

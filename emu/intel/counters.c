@@ -182,15 +182,21 @@ static void write_mux(void *unit, uint32_t offset, uint32_t value)
 	counters->bus_settles_at = EMU_NEVER;
 	if (*intel_reg(gpu, traits->mux_enable_register) & traits->mux_enable_bit &&
 	    !gpu->faults[FAULT_MUX_WRITE_IGNORED])
-		counters->bus_settles_at =
-			clock + intel_scale(MUX_SETTLE_NS, 1000000, intel_clocks_to_ns(gpu, 1000000));
+		counters->bus_settles_at = clock + intel_scale(MUX_SETTLE_NS, 1000000,
+							       intel_clocks_to_ns(gpu, 1000000));
 }
 
 /* A field is an event, a filter by shader stage and a finer filter, four bits each. */
 static struct intel_counter_source flex_source(uint32_t field)
 {
-	enum { EU_ACTIVE = 4, EU_STALLED = 5 };
-	enum { FIRST_QUARTER = 7, LAST_QUARTER = 10 }; /* Gen12 counts its EUs in four groups. */
+	enum {
+		EU_ACTIVE = 4,
+		EU_STALLED = 5
+	};
+	enum {
+		FIRST_QUARTER = 7,
+		LAST_QUARTER = 10
+	}; /* Gen12 counts its EUs in four groups. */
 	static const enum intel_stage stages[] = { INTEL_STAGE_VS, INTEL_STAGE_HS, INTEL_STAGE_DS,
 						   INTEL_STAGE_GS, INTEL_STAGE_PS, INTEL_STAGE_CS };
 	uint32_t event = intel_field(field, 3, 0);
@@ -257,9 +263,10 @@ void intel_counters_init(struct intel_gpu *gpu)
 		intel_mmio_hook(gpu, intel_flex_registers[i], 1, NULL, write_flex, gpu);
 	if (!traits->start_triggers)
 		return;
-	intel_mmio_hook(gpu, traits->start_triggers, START_TRIGGER_REGISTERS, NULL, write_logic, gpu);
+	intel_mmio_hook(gpu, traits->start_triggers, START_TRIGGER_REGISTERS, NULL, write_logic,
+			gpu);
 	intel_mmio_hook(gpu, traits->comparators, 2 * INTEL_B_COUNTERS, NULL, write_logic, gpu);
-	intel_mmio_hook(gpu, traits->mux_first, (traits->mux_last - traits->mux_first) / 4 + 1, NULL,
-			write_mux, gpu);
+	intel_mmio_hook(gpu, traits->mux_first, (traits->mux_last - traits->mux_first) / 4 + 1,
+			NULL, write_mux, gpu);
 	intel_mmio_hook(gpu, traits->mux_enable_register, 1, NULL, write_mux, gpu);
 }

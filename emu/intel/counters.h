@@ -23,7 +23,8 @@ struct intel_counters {
 	uint64_t busy_since;
 
 	struct intel_counter_source sources[INTEL_A_COUNTERS];
-	uint64_t a_offsets[INTEL_A_COUNTERS]; /* They keep a counter steady as its source changes. */
+	uint64_t
+		a_offsets[INTEL_A_COUNTERS]; /* They keep a counter steady as its source changes. */
 
 	/* The B and C counters as they stood at the clock of the last change of their program. */
 	uint64_t programmed_at;

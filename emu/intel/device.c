@@ -207,11 +207,12 @@ struct emu_device *intel_create(const struct emu_gpu *row, struct emu_host *host
 	gpu->traits = traits;
 	gpu->random = g_rand_new_with_seed(host->seed);
 	gpu->ggtt = g_malloc0_n(traits->gtt.entries, traits->gtt.entry_size);
-	board->window = (struct emu_window){ MMIO_BAR, traits->gtt.window,
-					     traits->gtt.entries * traits->gtt.entry_size,
-					     &gpu->ggtt };
+	board->window =
+		(struct emu_window){ MMIO_BAR, traits->gtt.window,
+				     traits->gtt.entries * traits->gtt.entry_size, &gpu->ggtt };
 	for (unsigned int i = 0; i < INTEL_FAULTS; i++)
-		gpu->faults[i] = host->faults && g_strv_contains(host->faults, intel_faults[i].name);
+		gpu->faults[i] =
+			host->faults && g_strv_contains(host->faults, intel_faults[i].name);
 
 	intel_mmio_init(gpu);
 	intel_power_init(gpu);

@@ -214,8 +214,15 @@ static void continue_work(struct intel_engine *engine)
 
 static unsigned int pipeline_packet_length(const struct intel_engine *engine, uint32_t header)
 {
-	enum { SINGLE_DWORD = 1, MEDIA = 2 };
-	enum { MEDIA_OBJECT = 0x7100, MEDIA_OBJECT_WALKER = 0x7103, SO_DECL_LIST = 0x7917 };
+	enum {
+		SINGLE_DWORD = 1,
+		MEDIA = 2
+	};
+	enum {
+		MEDIA_OBJECT = 0x7100,
+		MEDIA_OBJECT_WALKER = 0x7103,
+		SO_DECL_LIST = 0x7917
+	};
 	enum intel_engine_class class = engine->traits->class;
 	uint32_t opcode = header >> 16;
 
@@ -247,8 +254,8 @@ static bool fetch(struct intel_engine *engine, uint32_t *dwords, unsigned int le
 		intel_engine_hang(engine, "a packet of %u dwords is too long", length);
 		return false;
 	}
-	if (!engine->position.depth && (length > ring_pending(engine) ||
-					ring_head(engine) + length * 4 > ring_size(engine))) {
+	if (!engine->position.depth &&
+	    (length > ring_pending(engine) || ring_head(engine) + length * 4 > ring_size(engine))) {
 		intel_engine_hang(engine, "a command runs past the ring's tail or end");
 		return false;
 	}
@@ -467,7 +474,8 @@ void intel_engine_init(struct intel_engine *engine, struct intel_gpu *gpu,
 	intel_mmio_hook(gpu, base + RING_ACTHD_HIGH, 1, read_active_head, NULL, engine);
 	intel_mmio_hook(gpu, base + RING_RESET_CTL, 1, read_reset_control, write_stop_control,
 			engine);
-	intel_mmio_hook(gpu, base + RING_CONTEXT_TIMESTAMP, 1, read_context_timestamp, NULL, engine);
+	intel_mmio_hook(gpu, base + RING_CONTEXT_TIMESTAMP, 1, read_context_timestamp, NULL,
+			engine);
 }
 
 void intel_engine_finish(struct intel_engine *engine)

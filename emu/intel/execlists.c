@@ -56,7 +56,8 @@ static uint32_t image_address(uint64_t descriptor)
 
 static uint64_t gen12_status_id(uint64_t descriptor)
 {
-	return (descriptor ? intel_field(descriptor >> 32, 15, 5) : GEN12_IDLE_ID) << GEN12_ID_SHIFT;
+	return (descriptor ? intel_field(descriptor >> 32, 15, 5) : GEN12_IDLE_ID)
+	       << GEN12_ID_SHIFT;
 }
 
 static uint64_t gen8_status(uint64_t from, uint64_t to, bool new_list)

@@ -88,7 +88,8 @@ void intel_pipe_control(struct intel_engine *engine, const uint32_t *dwords, uns
 	}
 	flush = (struct flush){
 		.flags = verx10 < 60 ? dwords[0] & 0xffff : dwords[1],
-		.ggtt = verx10 < 70 ? dwords[address] & ADDRESS_USE_GGTT : dwords[1] & GEN7_USE_GGTT,
+		.ggtt = verx10 < 70 ? dwords[address] & ADDRESS_USE_GGTT :
+				      dwords[1] & GEN7_USE_GGTT,
 		.address = intel_command_address(engine, &dwords[address]),
 		.data = &dwords[data],
 		.data_dwords = length - data,

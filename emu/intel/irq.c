@@ -88,7 +88,8 @@ static uint32_t gen8_pending(struct intel_gpu *gpu)
 	for (unsigned int i = 0; i < GEN8_BANKS; i++) {
 		uint32_t pending = bank_pending(gpu, GEN8_FIRST_BANK + i * BANK_SIZE);
 
-		halves |= (pending & 0xffff ? BIT(2 * i) : 0) | (pending >> 16 ? BIT(2 * i + 1) : 0);
+		halves |=
+			(pending & 0xffff ? BIT(2 * i) : 0) | (pending >> 16 ? BIT(2 * i + 1) : 0);
 	}
 	return halves;
 }
@@ -175,8 +176,9 @@ void intel_gen11_raise(struct intel_gpu *gpu, unsigned int bank, unsigned int so
 static void gen11_raise(struct intel_engine *engine, uint32_t events)
 {
 	static const unsigned int classes[] = {
-		[INTEL_ENGINE_RENDER] = 0, [INTEL_ENGINE_VIDEO] = 1,   [INTEL_ENGINE_VIDEO_ENHANCE] = 2,
-		[INTEL_ENGINE_COPY] = 3,   [INTEL_ENGINE_COMPUTE] = 5,
+		[INTEL_ENGINE_RENDER] = 0,	  [INTEL_ENGINE_VIDEO] = 1,
+		[INTEL_ENGINE_VIDEO_ENHANCE] = 2, [INTEL_ENGINE_COPY] = 3,
+		[INTEL_ENGINE_COMPUTE] = 5,
 	};
 	const struct intel_engine_traits *traits = engine->traits;
 

@@ -66,8 +66,8 @@ static void load_register_mem(struct intel_engine *engine, const uint32_t *dword
 {
 	uint32_t value;
 
-	intel_command_load(engine, dwords[0] & MI_USE_GGTT, intel_command_address(engine, &dwords[2]),
-			   &value, sizeof(value));
+	intel_command_load(engine, dwords[0] & MI_USE_GGTT,
+			   intel_command_address(engine, &dwords[2]), &value, sizeof(value));
 	intel_command_write_register(engine, named_register(engine, dwords[0], dwords[1]), value);
 }
 
@@ -104,8 +104,8 @@ static void store_data_imm(struct intel_engine *engine, const uint32_t *dwords, 
 static void store_data_index(struct intel_engine *engine, const uint32_t *dwords,
 			     unsigned int length)
 {
-	intel_command_store_index(engine, dwords[0] & STORE_INDEX_PER_CONTEXT, dwords[1], &dwords[2],
-				  (length - 2) * 4);
+	intel_command_store_index(engine, dwords[0] & STORE_INDEX_PER_CONTEXT, dwords[1],
+				  &dwords[2], (length - 2) * 4);
 }
 
 static void copy_mem_mem(struct intel_engine *engine, const uint32_t *dwords,
@@ -113,8 +113,8 @@ static void copy_mem_mem(struct intel_engine *engine, const uint32_t *dwords,
 {
 	uint32_t value;
 
-	intel_command_load(engine, dwords[0] & MI_USE_GGTT, intel_command_address(engine, &dwords[3]),
-			   &value, sizeof(value));
+	intel_command_load(engine, dwords[0] & MI_USE_GGTT,
+			   intel_command_address(engine, &dwords[3]), &value, sizeof(value));
 	intel_command_store(engine, dwords[0] & COPY_DESTINATION_GGTT,
 			    intel_command_address(engine, &dwords[1]), &value, sizeof(value));
 }
@@ -186,8 +186,8 @@ static void conditional_batch_buffer_end(struct intel_engine *engine, const uint
 
 	if (!(dwords[0] & CONDITIONAL_END_COMPARE))
 		return;
-	intel_command_load(engine, dwords[0] & MI_USE_GGTT, intel_command_address(engine, &dwords[2]),
-			   &value, sizeof(value));
+	intel_command_load(engine, dwords[0] & MI_USE_GGTT,
+			   intel_command_address(engine, &dwords[2]), &value, sizeof(value));
 	if (value <= dwords[1]) {
 		intel_engine_observed_memory(engine);
 		batch_buffer_end(engine, dwords, length);
@@ -205,9 +205,10 @@ static void semaphore_wait(struct intel_engine *engine, const uint32_t *dwords,
 		value = intel_engine_register(engine, dwords[2] & REGISTER_OFFSET);
 	else
 		intel_command_load(engine, dwords[0] & MI_USE_GGTT,
-				   intel_command_address(engine, &dwords[2]), &value, sizeof(value));
+				   intel_command_address(engine, &dwords[2]), &value,
+				   sizeof(value));
 
-	const bool outcomes[] = { (value > operand), (value >= operand), (value < operand),
+	const bool outcomes[] = { (value > operand),  (value >= operand), (value < operand),
 				  (value <= operand), (value == operand), (value != operand) };
 
 	if (operation < G_N_ELEMENTS(outcomes))
@@ -236,7 +237,13 @@ static void semaphore_mbox(struct intel_engine *engine, const uint32_t *dwords,
 static void set_predicate(struct intel_engine *engine, const uint32_t *dwords,
 			  G_GNUC_UNUSED unsigned int length)
 {
-	enum { IF_2_CLEAR = 1, IF_2_SET, IF_CLEAR, IF_SET, ALWAYS = 15 };
+	enum {
+		IF_2_CLEAR = 1,
+		IF_2_SET,
+		IF_CLEAR,
+		IF_SET,
+		ALWAYS = 15
+	};
 	bool second = *intel_engine_reg(engine, RING_PREDICATE_RESULT_2) & 1;
 	bool first = *intel_engine_reg(engine, RING_PREDICATE_RESULT) & 1;
 	uint32_t mode = intel_field(dwords[0], 3, 0);
@@ -319,7 +326,8 @@ static const struct intel_command commands[] = {
 	{ "MI_COPY_MEM_MEM", 0x2e, 0xff, 3, 2, 80, 0, copy_mem_mem },
 	{ "MI_ATOMIC", 0x2f, 0xff, 2, 1, 80, 0, intel_mi_atomic },
 	{ "MI_BATCH_BUFFER_START", 0x31, 0x3f, 2, 1, 50, 0, batch_buffer_start },
-	{ "MI_CONDITIONAL_BATCH_BUFFER_END", 0x36, 0xff, 3, 1, 60, 0, conditional_batch_buffer_end },
+	{ "MI_CONDITIONAL_BATCH_BUFFER_END", 0x36, 0xff, 3, 1, 60, 0,
+	  conditional_batch_buffer_end },
 };
 
 const struct intel_command *intel_find_mi_command(const struct intel_gpu *gpu, uint32_t header)

@@ -55,7 +55,8 @@ void intel_mmio_init(struct intel_gpu *gpu)
 	g_array_set_size(gpu->mmio.hooks, 1); /* The empty hook of all plain registers. */
 
 	for (size_t i = 0; i < G_N_ELEMENTS(gpu->traits->constants); i++)
-		for (const struct intel_constant *c = gpu->traits->constants[i]; c && c->offset; c++)
+		for (const struct intel_constant *c = gpu->traits->constants[i]; c && c->offset;
+		     c++)
 			intel_mmio_hook_constant(gpu, c->offset, c->value);
 }
 

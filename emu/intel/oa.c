@@ -100,8 +100,8 @@ static bool wants_present_context(const struct intel_oa *oa)
 	if (!intel_oa_bits(oa, traits->single_context) ||
 	    oa->gpu->faults[FAULT_CONTEXT_FILTER_IGNORED])
 		return true;
-	return oa->context_valid &&
-	       !((*intel_reg(oa->gpu, traits->context.offset) ^ oa->context) & traits->context.mask);
+	return oa->context_valid && !((*intel_reg(oa->gpu, traits->context.offset) ^ oa->context) &
+				      traits->context.mask);
 }
 
 static void update(struct intel_oa *oa)
@@ -239,7 +239,8 @@ void intel_oa_context_switched(struct intel_engine *engine)
 void intel_oa_ratio_changed(struct intel_gpu *gpu)
 {
 	for (unsigned int i = 0; i < gpu->oa_count; i++)
-		if (gpu->oa[i].traits->ratio_bits && !debug_forbids(&gpu->oa[i], DEBUG_NO_RATIO_REPORTS))
+		if (gpu->oa[i].traits->ratio_bits &&
+		    !debug_forbids(&gpu->oa[i], DEBUG_NO_RATIO_REPORTS))
 			intel_oa_stream_report(&gpu->oa[i], OA_REASON_CLOCK_RATIO);
 }
 
@@ -291,8 +292,8 @@ struct intel_oa *intel_oa_add(struct intel_gpu *gpu, const struct intel_oa_trait
 		if (controls[i].offset)
 			intel_mmio_hook(gpu, controls[i].offset, 1, NULL, write_control, oa);
 	if (traits->per_context)
-		intel_mmio_hook(gpu, render_engine(gpu)->traits->base + RING_CONTEXT_CONTROL, 1, NULL,
-				write_context_control, oa);
+		intel_mmio_hook(gpu, render_engine(gpu)->traits->base + RING_CONTEXT_CONTROL, 1,
+				NULL, write_context_control, oa);
 	if (traits->debug)
 		intel_mmio_hook_masked(gpu, traits->debug);
 	if (traits->counter_registers)

@@ -83,7 +83,8 @@ static void write_buffer(struct intel_oa *oa, uint32_t offset, const void *data,
 		if (is_stale(oa, address, page.data))
 			intel_complain(oa->gpu, "reports are lost: the OA unit's TLB is stale");
 		else
-			memcpy(page.data + address % INTEL_PAGE_SIZE, (const uint8_t *)data + done, part);
+			memcpy(page.data + address % INTEL_PAGE_SIZE, (const uint8_t *)data + done,
+			       part);
 	}
 }
 
@@ -110,7 +111,8 @@ static void append(struct intel_oa *oa, const uint32_t *report, uint32_t size)
 	else if (!faults[FAULT_SLOT_SKIPPED_AT_WRAP] || tail || !head)
 		write_buffer(oa, tail, report, faults[FAULT_SHORT_REPORT] ? size - SHORT_BY : size);
 
-	*tail_register = (*tail_register & ~POINTER_BITS) | (buffer_start(oa) + ((tail + size) & wrap));
+	*tail_register =
+		(*tail_register & ~POINTER_BITS) | (buffer_start(oa) + ((tail + size) & wrap));
 	if (((tail - head) & wrap) + size > wrap && !faults[FAULT_OVERFLOW_UNFLAGGED])
 		*intel_reg(oa->gpu, oa->traits->status) |= STATUS_OVERFLOW;
 }
@@ -172,7 +174,8 @@ void intel_oa_update_timer(struct intel_oa *oa)
 		/* Beyond this the first report is centuries away. */
 		unsigned int exponent = MIN(intel_oa_bits(oa, oa->traits->timer_exponent), 56);
 
-		period = 2ULL << exponent << faults[FAULT_PERIOD_DOUBLED] >> faults[FAULT_PERIOD_HALVED];
+		period = 2ULL << exponent << faults[FAULT_PERIOD_DOUBLED] >>
+			 faults[FAULT_PERIOD_HALVED];
 	}
 	if (period == oa->period)
 		return;
@@ -231,7 +234,8 @@ static void write_report_trigger(void *unit, uint32_t offset, uint32_t value)
 void intel_oa_stream_init(struct intel_oa *oa)
 {
 	if (oa->traits->tlb_invalidate)
-		intel_mmio_hook(oa->gpu, oa->traits->tlb_invalidate, 1, NULL, write_tlb_invalidate, oa);
+		intel_mmio_hook(oa->gpu, oa->traits->tlb_invalidate, 1, NULL, write_tlb_invalidate,
+				oa);
 	for (unsigned int n = 0; oa->traits->report_triggers && n < 2; n++)
 		intel_mmio_hook(oa->gpu, oa->traits->report_triggers + REPORT_TRIGGER_CONTROL(n), 1,
 				NULL, write_report_trigger, oa);

@@ -127,7 +127,7 @@ const struct intel_oa_traits intel_tgl_oar = {
 #define THREADS(stage) (INTEL_EVENT_THREADS + INTEL_STAGE_##stage)
 
 /* A stage has five counters; which of them holds its stalls differs. */
-#define STAGE(first, stage, stall) \
+#define STAGE(first, stage, stall)                                             \
 	[first] = { ACTIVE(stage) }, [(first) + (stall)] = { STALLED(stage) }, \
 	[(first) + 3] = { THREADS(stage) }
 

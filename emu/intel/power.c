@@ -171,7 +171,8 @@ static uint32_t read_frequency(void *unit, G_GNUC_UNUSED uint32_t offset)
 	const struct intel_gpu *gpu = unit;
 	const struct intel_power_traits *traits = &gpu->traits->power;
 
-	return gpu->power.asleep ? 0 : gpu->power.ratio / traits->ratio_step << traits->status_shift;
+	return gpu->power.asleep ? 0 :
+				   gpu->power.ratio / traits->ratio_step << traits->status_shift;
 }
 
 /* Every request succeeds at once, and every answer is zero. */

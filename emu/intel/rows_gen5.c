@@ -18,7 +18,10 @@
 
 /* The smallest GGTT that the control register can describe: drivers clear every entry. */
 #define GEN6_GGTT_1_GIB 0x100
-#define GEN6_GTT(high_bits) { 2 * MIB, MIB / 4, 4, high_bits, 2 }
+#define GEN6_GTT(high_bits)                       \
+	{                                         \
+		2 * MIB, MIB / 4, 4, high_bits, 2 \
+	}
 
 static const struct intel_engine_traits ilk_engines[] = {
 	{ "rcs0", INTEL_ENGINE_RENDER, 0, 0x2000, 0x2080, 1, 0, 0 },

@@ -74,10 +74,8 @@ static const struct intel_constant skl_constants[] = {
 
 static const struct intel_constant icl_constants[] = {
 	{ RPM_CONFIG0, 2 << 1 }, /* Half of 24 MHz. */
-	{ SLICE_ENABLE, 1 },
-	{ SUBSLICE_FUSES, ~0xffU }, /* A set bit disables. */
-	{ MEDIA_DISABLE, 0xe00fe },
-	{ 0 },
+	{ SLICE_ENABLE, 1 },	    { SUBSLICE_FUSES, ~0xffU }, /* A set bit disables. */
+	{ MEDIA_DISABLE, 0xe00fe }, { 0 },
 };
 
 static const struct intel_constant tgl_constants[] = {

@@ -23,7 +23,8 @@ static bool is_lost(const struct intel_engine *engine, const struct intel_oa *oa
 
 static bool is_well_formed(struct intel_engine *engine, const uint32_t *dwords, unsigned int length)
 {
-	uint32_t flags = ADDRESS_USE_GGTT | (engine->gpu->traits->verx10 >= 75 ? ADDRESS_CORE_MODE : 0);
+	uint32_t flags =
+		ADDRESS_USE_GGTT | (engine->gpu->traits->verx10 >= 75 ? ADDRESS_CORE_MODE : 0);
 
 	if (engine->traits->class != INTEL_ENGINE_RENDER)
 		intel_engine_hang(engine, "this engine has no MI_REPORT_PERF_COUNT");

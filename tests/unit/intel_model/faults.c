@@ -15,7 +15,6 @@ static void take_snapshots(struct rig *rig, GChecksum *seen)
 	record(rig, seen);
 }
 
-
 static void keep_another_engine_busy(struct rig *rig)
 {
 	const struct intel_work copy = { .clocks = 100000 };

@@ -68,7 +68,8 @@ static void samples_land_in_the_documented_dword(G_GNUC_UNUSED void **state)
 		uint32_t count;
 	} cases[] = { { "ilk", 23, 1000 }, { "snb", 27, 4000 }, { "ivb", 43, 4000 },
 		      { "hsw", 43, 4000 }, { "bdw", 30, 4000 }, { "skl", 30, 1000 } };
-	const struct intel_work draw = { .clocks = 5000, .events[INTEL_EVENT_SAMPLES_WRITTEN] = 4000 };
+	const struct intel_work draw = { .clocks = 5000,
+					 .events[INTEL_EVENT_SAMPLES_WRITTEN] = 4000 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
 		struct rig *rig = rig_new(cases[i].gpu, NULL);
@@ -129,7 +130,8 @@ static void the_test_logic_gives_its_eight_ratios(G_GNUC_UNUSED void **state)
 
 			assert_int_equal(to[clock_lane] - from[clock_lane], clocks);
 			for (unsigned int b = 0; b < 8; b++)
-				assert_true(llabs(6LL * (to[48 + b] - from[48 + b]) - sixths[b] * clocks) <= 6);
+				assert_true(llabs(6LL * (to[48 + b] - from[48 + b]) -
+						  sixths[b] * clocks) <= 6);
 		}
 		rig_free(rig);
 	}
@@ -257,7 +259,8 @@ static void switches_and_triggers_write_reports(G_GNUC_UNUSED void **state)
 
 static void gen12_snapshots_count_only_their_context(G_GNUC_UNUSED void **state)
 {
-	const struct intel_work draw = { .clocks = 5000, .events[INTEL_EVENT_SAMPLES_WRITTEN] = 4000 };
+	const struct intel_work draw = { .clocks = 5000,
+					 .events[INTEL_EVENT_SAMPLES_WRITTEN] = 4000 };
 	struct rig *rig = rig_new("tgl", NULL);
 
 	rig_start_oa(rig, 5, -1);

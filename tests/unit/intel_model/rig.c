@@ -85,7 +85,8 @@ static void map_memory(struct rig *rig)
 	for (uint32_t page = 0, address = 0; page < PAGES; page++, address += 4096) {
 		bool unbound = near(address, UNBOUND);
 
-		rig_map(rig, address, unbound || near(address, PPGTT_ONLY) ? SCRATCH_PAGE : address);
+		rig_map(rig, address,
+			unbound || near(address, PPGTT_ONLY) ? SCRATCH_PAGE : address);
 		rig_memory(rig, TABLES)[page * stride] = (unbound ? SCRATCH_PAGE : address) | 1;
 	}
 	for (uint32_t level = 1; level < 4; level++)
@@ -122,7 +123,11 @@ static void enable_interrupts(struct rig *rig)
 {
 	if (rig->verx10 < 110)
 		rig_write(rig, rig->verx10 < 80 ? 0x4401c : 0x4430c, ~0U);
-	rig_write(rig, rig->verx10 < 80 ? 0x4400c : rig->verx10 < 110 ? 0x44200 : 0x190010, BIT(31));
+	rig_write(rig,
+		  rig->verx10 < 80  ? 0x4400c :
+		  rig->verx10 < 110 ? 0x44200 :
+				      0x190010,
+		  BIT(31));
 }
 
 struct rig *rig_new(const char *gpu, const char *fault)
@@ -199,7 +204,8 @@ void emit_addressed(struct rig *rig, uint32_t header, uint32_t operand, uint32_t
 
 void emit_store(struct rig *rig, uint32_t address, uint32_t value, bool ggtt)
 {
-	EMIT(rig, MI(0x20) | ggtt << 22 | 2, wide(rig) ? address : 0, wide(rig) ? 0 : address, value);
+	EMIT(rig, MI(0x20) | ggtt << 22 | 2, wide(rig) ? address : 0, wide(rig) ? 0 : address,
+	     value);
 }
 
 void emit_store_register(struct rig *rig, uint32_t offset, uint32_t address)
@@ -229,7 +235,8 @@ void emit_snapshot(struct rig *rig, uint32_t address, uint32_t id)
 
 void emit_wait(struct rig *rig, uint32_t address)
 {
-	emit_addressed(rig, wide(rig) ? MI(0x1c) | BIT(15) | 1 : MI(0x16) | BIT(20) | 1, 0, address);
+	emit_addressed(rig, wide(rig) ? MI(0x1c) | BIT(15) | 1 : MI(0x16) | BIT(20) | 1, 0,
+		       address);
 }
 
 uint32_t *emit_jump(struct rig *rig, uint32_t target, uint32_t flags)
@@ -393,8 +400,9 @@ uint32_t rig_oa_tail(struct rig *rig)
 
 void rig_program_test_logic(struct rig *rig)
 {
-	static const uint32_t comparators[] = { 4,	  0xffff, 3,	    0xffff, 7,	      0xffff,
-						0x100002, 0xfff7, 0x100002, 0xffcf, 0x100082, 0xffef,
+	static const uint32_t comparators[] = { 4,	  0xffff, 3,	    0xffff,
+						7,	  0xffff, 0x100002, 0xfff7,
+						0x100002, 0xffcf, 0x100082, 0xffef,
 						0x1000c2, 0xffe7, 0x100001, 0xffe7 };
 	bool gen12 = rig->verx10 >= 120;
 

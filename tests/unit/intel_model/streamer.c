@@ -227,7 +227,9 @@ static void random_batches_do_no_harm(G_GNUC_UNUSED void **state)
 
 				EMIT(rig, (g_rand_int(random) & 0x1fffff00) | length);
 				for (unsigned int j = 0; j <= length; j++)
-					EMIT(rig, g_rand_boolean(random) ? 0 : DATA + g_rand_int(random) % 4096);
+					EMIT(rig, g_rand_boolean(random) ?
+							  0 :
+							  DATA + g_rand_int(random) % 4096);
 			}
 			EMIT(rig, MI_END);
 			rig_submit(rig, 0, BATCH(0));

@@ -86,7 +86,9 @@ static void the_status_buffer_tells_each_switch(G_GNUC_UNUSED void **state)
 	} cases[] = {
 		{ "skl", 0x7c, { 0x1, 0x2000008002, 0x2000000002, 0x4000000018 } },
 		{ "icl", 0xbc, { 0x1, 0x2000008002, 0x2000000002, 0x4000000018 } },
-		{ "tgl", 0xbc, { 0x3ff800000008001, 0x800000008001, 0x800000010001, 0x1000003ff8000 } },
+		{ "tgl",
+		  0xbc,
+		  { 0x3ff800000008001, 0x800000008001, 0x800000010001, 0x1000003ff8000 } },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
