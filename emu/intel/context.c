@@ -191,6 +191,13 @@ static void restore_state(struct intel_engine *engine, bool inhibit)
 	intel_oa_restore_context(engine, &oa);
 }
 
+static void take_switching_time(struct intel_engine *engine)
+{
+	engine->time = engine->gpu->now + SWITCH_NS;
+	engine->switching = true;
+	intel_counters_update_busy(engine->gpu);
+}
+
 void intel_context_set(struct intel_engine *engine, uint32_t address, bool restore_inhibit)
 {
 	if (engine->has_context && engine->context_address == address)
@@ -201,7 +208,7 @@ void intel_context_set(struct intel_engine *engine, uint32_t address, bool resto
 	engine->context_address = engine->context_id = address;
 	restore_state(engine, restore_inhibit);
 	intel_oa_context_switched(engine);
-	engine->time += SWITCH_NS;
+	take_switching_time(engine);
 }
 
 /* Saves registers as a load command that names them from dword @index on; drivers look for it. */
@@ -263,7 +270,7 @@ void intel_context_load(struct intel_engine *engine, uint32_t address, uint32_t 
 		restore_list(engine, image->flex, intel_flex_registers, INTEL_FLEX_REGISTERS);
 	}
 	intel_oa_context_switched(engine);
-	engine->time = engine->gpu->now + SWITCH_NS;
+	take_switching_time(engine);
 }
 
 uint32_t intel_context_timestamp(struct intel_engine *engine)

@@ -87,7 +87,7 @@ uint32_t intel_engine_status_page(struct intel_engine *engine)
 
 bool intel_engine_is_busy(const struct intel_engine *engine)
 {
-	return engine->running &&
+	return engine->running && !engine->switching &&
 	       (!engine->waiting || engine->gpu->faults[FAULT_BUSY_WHILE_WAITING]);
 }
 
@@ -369,6 +369,10 @@ void intel_engine_step(struct intel_engine *engine)
 	const struct intel_submission *submission = engine->gpu->traits->submission;
 
 	engine->resting = false;
+	if (engine->switching) {
+		engine->switching = false;
+		intel_counters_update_busy(engine->gpu);
+	}
 	if (engine->hung || is_stopped(engine)) {
 		engine->time = EMU_NEVER;
 	} else if (engine->work.clocks) {

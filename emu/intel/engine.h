@@ -69,6 +69,7 @@ struct intel_engine {
 
 	bool running; /* It has commands left, though it may be stopped or hung. */
 	bool waiting; /* On a semaphore. */
+	bool switching; /* Between two contexts, until its next step. */
 	bool hung;
 	bool preempt_requested;
 	uint64_t time; /* When it takes its next step, or EMU_NEVER. */

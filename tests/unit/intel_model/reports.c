@@ -112,6 +112,19 @@ static void busy_counts_loops_but_not_waits_and_wraps_at_40_bits(G_GNUC_UNUSED v
 	rig_free(rig);
 }
 
+static void busy_stops_for_a_context_switch(G_GNUC_UNUSED void **state)
+{
+	struct rig *rig = rig_new("ivb", NULL);
+
+	rig_start_oa(rig, 5, -1);
+	snapshot(rig, DATA);
+	rig_execute(rig, 1);
+	snapshot(rig, SECOND_REPORT);
+	assert_in_range(delta(rig, 3 + 41), 1,
+			350); /* Each of the two switches takes 700 clocks. */
+	rig_free(rig);
+}
+
 static void the_test_logic_gives_its_eight_ratios(G_GNUC_UNUSED void **state)
 {
 	static const unsigned int sixths[] = { 0, 6, 6, 3, 2, 2, 1, 4 };
@@ -304,6 +317,7 @@ int main(void)
 		cmocka_unit_test(a_snapshot_needs_the_unit_on_and_a_format),
 		cmocka_unit_test(samples_land_in_the_documented_dword),
 		cmocka_unit_test(busy_counts_loops_but_not_waits_and_wraps_at_40_bits),
+		cmocka_unit_test(busy_stops_for_a_context_switch),
 		cmocka_unit_test(the_test_logic_gives_its_eight_ratios),
 		cmocka_unit_test(any_logic_counts_as_it_would_clock_by_clock),
 		cmocka_unit_test(timer_reports_keep_to_their_grid_but_for_a_few),
