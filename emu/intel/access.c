@@ -144,9 +144,28 @@ void intel_command_store_index(struct intel_engine *engine, bool per_context, ui
 	intel_command_store(engine, true, page + (offset & (INTEL_PAGE_SIZE - 4)), data, size);
 }
 
+/* The driver opens or closes registers, each slot covering 1, 4, 16 or 64. 0 if none does. */
+static uint32_t find_slot(struct intel_engine *engine, uint32_t offset)
+{
+	for (unsigned int i = 0; i < RING_NONPRIV_SLOTS; i++) {
+		uint32_t slot = *intel_engine_reg(engine, RING_NONPRIV + 4 * i);
+		uint32_t span = 4U << 2 * intel_field(slot, 1, 0);
+
+		if (offset / span == (slot & NONPRIV_ADDRESS) / span)
+			return engine->gpu->faults[FAULT_DENIAL_IGNORED] ? slot & ~NONPRIV_DENY :
+									   slot;
+	}
+	return 0;
+}
+
 uint32_t intel_engine_register(struct intel_engine *engine, uint32_t offset)
 {
 	uint32_t relative = offset - engine->traits->base;
+
+	if (!intel_engine_is_privileged(engine) && find_slot(engine, offset) & NONPRIV_DENY) {
+		intel_engine_note(engine, "an unprivileged read of register %#x gives 0", offset);
+		return 0;
+	}
 
 	if (relative == RING_TIMESTAMP || relative == RING_TIMESTAMP + 4 ||
 	    relative == RING_CONTEXT_TIMESTAMP)
@@ -162,18 +181,11 @@ static bool in_ranges(const struct range *ranges, size_t count, uint32_t offset)
 	return false;
 }
 
-/* The driver opens further registers, each slot covering 1, 4, 16 or 64 of them. */
 static bool is_opened_by_driver(struct intel_engine *engine, uint32_t offset)
 {
-	for (unsigned int i = 0; i < RING_NONPRIV_SLOTS; i++) {
-		uint32_t slot = *intel_engine_reg(engine, RING_NONPRIV + 4 * i);
-		uint32_t span = 4U << 2 * intel_field(slot, 1, 0);
+	uint32_t slot = find_slot(engine, offset);
 
-		if (offset / span == (slot & NONPRIV_ADDRESS) / span)
-			return !(slot & NONPRIV_DENY) &&
-			       intel_field(slot, 29, 28) != NONPRIV_READ_ONLY;
-	}
-	return false;
+	return slot && !(slot & NONPRIV_DENY) && intel_field(slot, 29, 28) != NONPRIV_READ_ONLY;
 }
 
 static bool may_write_register(struct intel_engine *engine, uint32_t offset)

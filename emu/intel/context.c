@@ -29,6 +29,7 @@
 #define GEN5_PIPELINE_OFFSET 0x400
 #define GEN8_STREAMER_OFFSET (INTEL_PAGE_SIZE + 0x580)
 #define GEN8_PIPELINE_OFFSET (3 * INTEL_PAGE_SIZE)
+#define XE2_PIPELINE_OFFSET (2 * INTEL_PAGE_SIZE)
 
 #define STREAMER_MAGIC 0x78746367
 
@@ -121,7 +122,15 @@ static uint32_t streamer_offset(const struct intel_engine *engine)
 
 static uint32_t pipeline_offset(const struct intel_engine *engine)
 {
+	if (engine->gpu->traits->verx10 >= 200)
+		return XE2_PIPELINE_OFFSET;
 	return has_own_ring(engine) ? GEN8_PIPELINE_OFFSET : GEN5_PIPELINE_OFFSET;
+}
+
+/* Xe2's images are small, and its 3D and compute state is not modelled. */
+static size_t pipeline_size(const struct intel_engine *engine)
+{
+	return engine->gpu->traits->verx10 >= 200 ? 0 : intel_render_state_size;
 }
 
 static void save_state(struct intel_engine *engine)
@@ -147,7 +156,7 @@ static void save_state(struct intel_engine *engine)
 	intel_oa_save_context(engine, &oa);
 	write_image(engine, pipeline_offset(engine), &oa, sizeof(oa));
 	write_image(engine, pipeline_offset(engine) + sizeof(oa), engine->pipeline_state,
-		    intel_render_state_size);
+		    pipeline_size(engine));
 }
 
 static void restore_position(struct intel_engine *engine, const struct saved_streamer *saved)
@@ -186,7 +195,7 @@ static void restore_state(struct intel_engine *engine, bool inhibit)
 	if (saved.magic) {
 		read_image(engine, pipeline_offset(engine), &oa, sizeof(oa));
 		read_image(engine, pipeline_offset(engine) + sizeof(oa), engine->pipeline_state,
-			   intel_render_state_size);
+			   pipeline_size(engine));
 	}
 	intel_oa_restore_context(engine, &oa);
 }

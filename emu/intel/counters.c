@@ -38,9 +38,28 @@ static void read_events(const struct intel_gpu *gpu, uint64_t clock, uint64_t *e
 		add_work_so_far(&gpu->engines[i], clock, events);
 }
 
+static uint64_t count_of(const uint64_t *events, struct intel_counter_source source)
+{
+	return (events[source.event] >> source.shift) * (1 + source.copies);
+}
+
+void intel_counters_connect(struct intel_gpu *gpu, unsigned int index,
+			    struct intel_counter_source source)
+{
+	struct intel_counters *counters = &gpu->counters;
+	uint64_t events[INTEL_EVENTS];
+
+	read_events(gpu, intel_clocks(gpu), events);
+	counters->a_offsets[index] +=
+		count_of(events, counters->sources[index]) - count_of(events, source);
+	counters->sources[index] = source;
+}
+
 void intel_counters_update_busy(struct intel_gpu *gpu)
 {
 	struct intel_counters *counters = &gpu->counters;
+	uint32_t classes = gpu->traits->counters.busy_classes ?:
+				   BIT(INTEL_ENGINE_RENDER) | BIT(INTEL_ENGINE_COMPUTE);
 	uint64_t clock = intel_clocks(gpu);
 
 	if (counters->busy)
@@ -50,9 +69,7 @@ void intel_counters_update_busy(struct intel_gpu *gpu)
 	for (unsigned int i = 0; i < gpu->engine_count; i++) {
 		const struct intel_engine *engine = &gpu->engines[i];
 
-		if (engine->traits->class == INTEL_ENGINE_RENDER ||
-		    engine->traits->class == INTEL_ENGINE_COMPUTE ||
-		    gpu->faults[FAULT_BUSY_WITH_ANY_ENGINE])
+		if (classes & BIT(engine->traits->class) || gpu->faults[FAULT_BUSY_WITH_ANY_ENGINE])
 			counters->busy |= intel_engine_is_busy(engine);
 	}
 	if (gpu->faults[FAULT_STUCK_COUNTER])
@@ -144,8 +161,7 @@ void intel_counters_read(struct intel_gpu *gpu, struct intel_counts *counts)
 	read_events(gpu, clock, events);
 	counts->clock = clock;
 	for (unsigned int i = 0; i < INTEL_A_COUNTERS; i++)
-		counts->a[i] = counters->a_offsets[i] +
-			       (events[counters->sources[i].event] >> counters->sources[i].shift);
+		counts->a[i] = counters->a_offsets[i] + count_of(events, counters->sources[i]);
 
 	settle_bus(gpu, clock);
 	memcpy(counts->b, counters->b, sizeof(counts->b));
@@ -180,7 +196,8 @@ static void write_mux(void *unit, uint32_t offset, uint32_t value)
 		change_program(gpu, clock, 0);
 	counters->generation++;
 	counters->bus_settles_at = EMU_NEVER;
-	if (*intel_reg(gpu, traits->mux_enable_register) & traits->mux_enable_bit &&
+	if ((*intel_reg(gpu, traits->mux_enable_register) & traits->mux_enable_bit) ==
+		    traits->mux_enable_bit &&
 	    !gpu->faults[FAULT_MUX_WRITE_IGNORED])
 		counters->bus_settles_at = clock + intel_scale(MUX_SETTLE_NS, 1000000,
 							       intel_clocks_to_ns(gpu, 1000000));
@@ -219,9 +236,7 @@ static struct intel_counter_source flex_source(uint32_t field)
 static void write_flex(void *unit, uint32_t offset, uint32_t value)
 {
 	struct intel_gpu *gpu = unit;
-	struct intel_counters *counters = &gpu->counters;
 	unsigned int index = 0;
-	uint64_t events[INTEL_EVENTS];
 
 	if (*intel_reg(gpu, offset) == value || gpu->faults[FAULT_FLEX_WRITE_IGNORED])
 		return;
@@ -229,15 +244,9 @@ static void write_flex(void *unit, uint32_t offset, uint32_t value)
 	while (intel_flex_registers[index] != offset)
 		index++;
 
-	read_events(gpu, intel_clocks(gpu), events);
-	for (unsigned int half = 0; half < 2; half++) {
-		unsigned int counter = FIRST_FLEX_COUNTER + 2 * index + half;
-		struct intel_counter_source *source = &counters->sources[counter];
-
-		counters->a_offsets[counter] += events[source->event] >> source->shift;
-		*source = flex_source(value >> half * FLEX_FIELD_BITS);
-		counters->a_offsets[counter] -= events[source->event] >> source->shift;
-	}
+	for (unsigned int half = 0; half < 2; half++)
+		intel_counters_connect(gpu, FIRST_FLEX_COUNTER + 2 * index + half,
+				       flex_source(value >> half * FLEX_FIELD_BITS));
 }
 
 void intel_counters_engine_reset(struct intel_engine *engine)
@@ -266,7 +275,10 @@ void intel_counters_init(struct intel_gpu *gpu)
 	intel_mmio_hook(gpu, traits->start_triggers, START_TRIGGER_REGISTERS, NULL, write_logic,
 			gpu);
 	intel_mmio_hook(gpu, traits->comparators, 2 * INTEL_B_COUNTERS, NULL, write_logic, gpu);
-	intel_mmio_hook(gpu, traits->mux_first, (traits->mux_last - traits->mux_first) / 4 + 1,
-			NULL, write_mux, gpu);
-	intel_mmio_hook(gpu, traits->mux_enable_register, 1, NULL, write_mux, gpu);
+	if (traits->mux_first)
+		intel_mmio_hook(gpu, traits->mux_first,
+				(traits->mux_last - traits->mux_first) / 4 + 1, NULL, write_mux,
+				gpu);
+	if (traits->mux_enable_register)
+		intel_mmio_hook(gpu, traits->mux_enable_register, 1, NULL, write_mux, gpu);
 }

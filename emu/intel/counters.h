@@ -41,6 +41,10 @@ extern const uint32_t intel_flex_registers[INTEL_FLEX_REGISTERS];
 void intel_counters_init(struct intel_gpu *gpu);
 void intel_counters_read(struct intel_gpu *gpu, struct intel_counts *counts);
 
+/* From now on A counter @index counts @source, going on from its present value. */
+void intel_counters_connect(struct intel_gpu *gpu, unsigned int index,
+			    struct intel_counter_source source);
+
 /* To be called when an engine starts, stops or waits. */
 void intel_counters_update_busy(struct intel_gpu *gpu);
 void intel_counters_start_work(struct intel_engine *engine, const struct intel_work *work);

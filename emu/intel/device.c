@@ -1,8 +1,10 @@
 /* The GPU as the machine sees it: its BARs, and the passing of time. */
 #include "intel/display.h"
 #include "intel/gtt.h"
+#include "intel/guc/submission.h"
 #include "intel/model.h"
 #include "intel/reset.h"
+#include "intel/selects.h"
 
 #define PCI_VENDOR_INTEL 0x8086
 #define PCI_CLASS_VGA 0x030000
@@ -140,9 +142,8 @@ static struct intel_engine *next_engine(struct intel_gpu *gpu, uint64_t limit)
 	return next;
 }
 
-static uint64_t device_advance(struct emu_device *device, uint64_t now)
+static uint64_t advance_gt(struct intel_gpu *gpu, uint64_t now)
 {
-	struct intel_gpu *gpu = (struct intel_gpu *)device;
 	uint64_t deadline = EMU_NEVER;
 	struct intel_engine *engine;
 
@@ -153,6 +154,8 @@ static uint64_t device_advance(struct emu_device *device, uint64_t now)
 		intel_engine_step(engine);
 	}
 	set_time(gpu, now);
+	if (gpu->traits->submission->advance)
+		deadline = gpu->traits->submission->advance(gpu);
 
 	for (unsigned int i = 0; i < gpu->engine_count; i++)
 		deadline = MIN(deadline, intel_engine_deadline(&gpu->engines[i]));
@@ -161,15 +164,38 @@ static uint64_t device_advance(struct emu_device *device, uint64_t now)
 	return MAX(deadline, now + 1);
 }
 
+static uint64_t device_advance(struct emu_device *device, uint64_t now)
+{
+	struct intel_gpu *gpu = (struct intel_gpu *)device;
+	uint64_t deadline = advance_gt(gpu, now);
+	uint64_t media_deadline;
+
+	if (!gpu->media)
+		return deadline;
+	gpu->media->ggtt = gpu->ggtt; /* The machine may have moved it. */
+	media_deadline = advance_gt(gpu->media, now);
+	return MIN(deadline, media_deadline);
+}
+
+static void finish_gt(struct intel_gpu *gpu)
+{
+	if (gpu->traits->submission->finish)
+		gpu->traits->submission->finish(gpu);
+	for (unsigned int i = 0; i < gpu->engine_count; i++)
+		intel_engine_finish(&gpu->engines[i]);
+	g_free(gpu->submission);
+}
+
 static void device_destroy(struct emu_device *device)
 {
 	struct intel_gpu *gpu = (struct intel_gpu *)device;
 
-	for (unsigned int i = 0; i < gpu->engine_count; i++)
-		intel_engine_finish(&gpu->engines[i]);
+	if (gpu->media)
+		finish_gt(gpu->media);
+	g_free(gpu->media);
+	finish_gt(gpu);
 	intel_mmio_finish(gpu);
 	g_rand_free(gpu->random);
-	g_free(gpu->submission);
 	g_free(gpu->ggtt);
 	g_free(gpu);
 }
@@ -191,6 +217,41 @@ static void describe_board(const struct intel_traits *traits, struct emu_board *
 	}
 	board->driver = traits->driver;
 	board->driver_options = traits->driver_options;
+	if (traits->guc_firmware)
+		g_hash_table_insert(board->firmware, g_strdup(traits->guc_firmware),
+				    intel_guc_firmware());
+}
+
+static void init_gt(struct intel_gpu *gpu)
+{
+	const struct intel_traits *traits = gpu->traits;
+
+	intel_power_init(gpu);
+	for (const struct intel_engine_traits *engine = traits->engines; engine->name; engine++)
+		intel_engine_init(&gpu->engines[gpu->engine_count++], gpu, engine);
+	intel_counters_init(gpu);
+	intel_selects_init(gpu);
+	intel_oa_add(gpu, traits->oa);
+	if (traits->context_oa)
+		intel_oa_add(gpu, traits->context_oa);
+	if (traits->compute_oa)
+		intel_oa_add(gpu, traits->compute_oa);
+	traits->submission->init(gpu);
+}
+
+static void add_media_gt(struct intel_gpu *gpu)
+{
+	struct intel_gpu *media = g_new0(struct intel_gpu, 1);
+
+	media->host = gpu->host;
+	media->traits = gpu->traits->media;
+	memcpy(media->faults, gpu->faults, sizeof(media->faults));
+	media->random = gpu->random;
+	media->mmio = gpu->mmio;
+	media->ggtt = gpu->ggtt;
+	media->primary = gpu;
+	gpu->media = media;
+	init_gt(media);
 }
 
 struct emu_device *intel_create(const struct emu_gpu *row, struct emu_host *host,
@@ -215,17 +276,12 @@ struct emu_device *intel_create(const struct emu_gpu *row, struct emu_host *host
 			host->faults && g_strv_contains(host->faults, intel_faults[i].name);
 
 	intel_mmio_init(gpu);
-	intel_power_init(gpu);
 	intel_reset_init(gpu);
 	intel_display_init(gpu);
 	traits->interrupts->init(gpu);
-	for (const struct intel_engine_traits *engine = traits->engines; engine->name; engine++)
-		intel_engine_init(&gpu->engines[gpu->engine_count++], gpu, engine);
-	intel_counters_init(gpu);
-	intel_oa_add(gpu, traits->oa);
-	if (traits->context_oa)
-		intel_oa_add(gpu, traits->context_oa);
-	traits->submission->init(gpu);
+	init_gt(gpu);
+	if (traits->media)
+		add_media_gt(gpu);
 
 	describe_board(traits, board);
 	return &gpu->device;

@@ -28,6 +28,9 @@
 /* How work reaches the engines. */
 struct intel_submission {
 	void (*init)(struct intel_gpu *gpu);
+	void (*finish)(struct intel_gpu *gpu);
+	/* For a front end with timers: acts as of now, and returns when it next has to. */
+	uint64_t (*advance)(struct intel_gpu *gpu);
 	/* The ring is empty, and the engine stops unless this gives it another. */
 	void (*drained)(struct intel_engine *engine);
 	/* The engine has come to an arbitration point with preempt_requested set. */
@@ -50,6 +53,7 @@ struct intel_position {
 	unsigned int depth; /* 0 in the ring, 1 in a batch, 2 in a second-level batch. */
 	struct intel_batch batches[2];
 	bool arbitration_off;
+	bool predicating; /* MI_SET_PREDICATE has made commands conditional. */
 	bool skipping; /* MI_SET_PREDICATE has turned commands into no-ops. */
 };
 

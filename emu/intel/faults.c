@@ -1,5 +1,6 @@
 #include "intel/faults.h"
 
+#define GUC_ON "mtl,lnl"
 #define GEN8_ON "bdw,skl,icl,tgl"
 #define HSW_ON "hsw," GEN8_ON
 #define GEN6_ON "snb,ivb," HSW_ON
@@ -85,5 +86,27 @@ const struct emu_fault intel_faults[INTEL_FAULTS] = {
 		"Each dispatch counts one thread too many" },
 	[FAULT_STATISTICS_DOUBLED] = { "statistics-doubled", GEN6_ON,
 		"The pipeline statistics count everything twice" },
+	[FAULT_SHARED_REGISTERS_NOT_RESTORED] = { "shared-registers-not-restored", "mtl",
+		"After an engine reset the GuC restores only the engine's own registers" },
+	[FAULT_ALWAYS_TIMESLICED] = { "always-timesliced", "lnl",
+		"The GuC ignores a request for an endless timeslice" },
+	[FAULT_DENIAL_IGNORED] = { "denial-ignored", "lnl",
+		"A register that the allow list denies is open to every batch" },
+	[FAULT_TRIGGER_MARKER_LOST] = { "trigger-marker-lost", GUC_ON,
+		"A triggered report holds the context's id, not the marker" },
+	[FAULT_MEDIA_TIMESTAMP_SLOW] = { "media-timestamp-slow", GUC_ON,
+		"The media unit's timestamp runs at half its rate" },
+	[FAULT_SPLIT_REPORT_CUT] = { "split-report-cut", GUC_ON,
+		"Of a report split by the buffer's end, the second part is not written" },
+	[FAULT_REPORT_SPLIT_AT_END] = { "report-split-at-end", "lnl",
+		"A report that does not fit before the buffer's end is split, not moved" },
+	[FAULT_SELECT_WRITE_IGNORED] = { "select-write-ignored", "lnl",
+		"Writes that select the events of PEC and media counters are ignored" },
+	[FAULT_PEC_GROUPS_SWAPPED] = { "pec-groups-swapped", "lnl",
+		"The two groups of 32 PEC counters trade places" },
+	[FAULT_ABSENT_CORE_COUNTED] = { "absent-core-counted", "lnl",
+		"A sum over all cores includes the one that is fused off" },
+	[FAULT_LOST_HIGH_DWORDS] = { "lost-high-dwords", "lnl",
+		"The upper half of each 64-bit counter reads zero" },
 };
 /* clang-format on */

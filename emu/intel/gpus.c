@@ -10,6 +10,8 @@ static const struct emu_gpu gpus[] = {
 	{ "skl", "Intel Skylake GT2 (gen9), i915", intel_create, &intel_skl },
 	{ "icl", "Intel Ice Lake GT2 (gen11), i915", intel_create, &intel_icl },
 	{ "tgl", "Intel Tiger Lake GT2 (gen12), i915", intel_create, &intel_tgl },
+	{ "mtl", "Intel Meteor Lake (Xe-LPG), i915", intel_create, &intel_mtl },
+	{ "lnl", "Intel Lunar Lake (Xe2), xe", intel_create, &intel_lnl },
 };
 
 const struct emu_family emu_intel_family = { gpus, G_N_ELEMENTS(gpus), intel_faults, INTEL_FAULTS };

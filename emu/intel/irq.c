@@ -16,6 +16,7 @@
 #define GEN8_FIRST_BANK 0x44300
 #define GEN8_BANKS 4
 
+#define TILE_MASTER 0x190008
 #define GEN11_MASTER 0x190010
 #define GEN11_SOURCES(bank) (0x190018 + 4 * (bank))
 #define GEN11_IDENTITY(bank) (0x190060 + 4 * (bank))
@@ -123,12 +124,20 @@ static void gen8_init(struct intel_gpu *gpu)
 
 const struct intel_interrupts intel_gen8_interrupts = { gen8_init, gen8_raise };
 
+/* After gen12.0 the switch for all interrupts has moved to a register above the master. */
+static bool has_tiles(const struct intel_gpu *gpu)
+{
+	return gpu->traits->verx10 > 120;
+}
+
 /* A source stays listed until it is acknowledged, and longer if it has new events by then. */
 static void gen11_update(struct intel_gpu *gpu)
 {
 	uint32_t *master = intel_reg(gpu, GEN11_MASTER);
+	uint32_t *top = has_tiles(gpu) ? intel_reg(gpu, TILE_MASTER) : master;
+	uint32_t enable = *top & MASTER_ENABLE;
 
-	*master &= MASTER_ENABLE;
+	*master = *top = 0;
 	for (unsigned int bank = 0; bank < INTEL_IRQ_BANKS; bank++) {
 		uint32_t *sources = intel_reg(gpu, GEN11_SOURCES(bank));
 
@@ -138,7 +147,8 @@ static void gen11_update(struct intel_gpu *gpu)
 		if (*sources)
 			*master |= BIT(bank);
 	}
-	set_line(gpu, *master & MASTER_ENABLE && *master & ~MASTER_ENABLE);
+	set_line(gpu, enable && *master);
+	*top = enable | (has_tiles(gpu) ? *master != 0 : *master);
 }
 
 static void gen11_write_master(void *gpu, uint32_t offset, uint32_t value)
@@ -169,6 +179,8 @@ static void gen11_write_selector(void *unit, uint32_t offset, uint32_t value)
 void intel_gen11_raise(struct intel_gpu *gpu, unsigned int bank, unsigned int source,
 		       unsigned int class, unsigned int instance, uint32_t events)
 {
+	if (gpu->primary)
+		gpu = gpu->primary;
 	gpu->irq.identities[bank][source] |= instance << 20 | class << 16 | events;
 	gen11_update(gpu);
 }
@@ -189,6 +201,8 @@ static void gen11_raise(struct intel_engine *engine, uint32_t events)
 static void gen11_init(struct intel_gpu *gpu)
 {
 	intel_mmio_hook(gpu, GEN11_MASTER, 1, NULL, gen11_write_master, gpu);
+	if (has_tiles(gpu))
+		intel_mmio_hook(gpu, TILE_MASTER, 1, NULL, gen11_write_master, gpu);
 	intel_mmio_hook(gpu, GEN11_SOURCES(0), INTEL_IRQ_BANKS, NULL, gen11_write_sources, gpu);
 	intel_mmio_hook(gpu, GEN11_SELECTOR(0), INTEL_IRQ_BANKS, NULL, gen11_write_selector, gpu);
 	for (unsigned int bank = 0; bank < INTEL_IRQ_BANKS; bank++)

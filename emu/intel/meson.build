@@ -19,13 +19,17 @@ emu_sources += files(
   'oa_format.c',
   'oa_stream.c',
   'oa_units.c',
+  'oa_units_xe.c',
   'pacing.c',
   'power.c',
   'reset.c',
   'ring.c',
   'rows_gen5.c',
   'rows_gen8.c',
+  'rows_xe.c',
+  'selects.c',
   'snapshot.c',
 )
 
+subdir('guc')
 subdir('render')

@@ -163,7 +163,7 @@ static void batch_buffer_start(struct intel_engine *engine, const uint32_t *dwor
 	}
 	if (taken)
 		position->batches[position->depth - 1] = batch;
-	intel_engine_pace_jump(engine, batch.address, predicated, taken);
+	intel_engine_pace_jump(engine, batch.address, predicated || position->predicating, taken);
 }
 
 static void batch_buffer_end(struct intel_engine *engine, UNUSED_OPERANDS)
@@ -248,6 +248,7 @@ static void set_predicate(struct intel_engine *engine, const uint32_t *dwords,
 	bool first = *intel_engine_reg(engine, RING_PREDICATE_RESULT) & 1;
 	uint32_t mode = intel_field(dwords[0], 3, 0);
 
+	engine->position.predicating = mode != 0;
 	engine->position.skipping = mode == ALWAYS || mode == (second ? IF_2_SET : IF_2_CLEAR) ||
 				    mode == (first ? IF_SET : IF_CLEAR);
 }

@@ -32,6 +32,10 @@ struct intel_gpu {
 	struct intel_oa oa[INTEL_MAX_OA_UNITS]; /* The first is the row's "oa". */
 	unsigned int oa_count;
 	void *submission; /* The front end's own state, freed with g_free(). */
+
+	/* The media GT is a GPU of its own, but for the registers, the GGTT and interrupts. */
+	struct intel_gpu *media;
+	struct intel_gpu *primary; /* Set only in the media GT. */
 };
 
 /* The create() of every row, whose traits are a struct intel_traits. */

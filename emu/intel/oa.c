@@ -76,15 +76,25 @@ static void start_near_wrap(struct intel_oa *oa)
 	oa->generation = gpu->counters.generation;
 }
 
-static struct intel_engine *render_engine(struct intel_gpu *gpu)
+static bool sees(const struct intel_oa *oa, const struct intel_engine *engine)
 {
-	return &gpu->engines[0];
+	return (oa->traits->engine_classes ?: BIT(INTEL_ENGINE_RENDER)) &
+	       BIT(engine->traits->class);
+}
+
+static struct intel_engine *first_engine(const struct intel_oa *oa)
+{
+	struct intel_engine *engine = oa->gpu->engines;
+
+	while (!sees(oa, engine))
+		engine++;
+	return engine;
 }
 
 static bool is_enabled(const struct intel_oa *oa)
 {
 	const struct intel_oa_traits *traits = oa->traits;
-	uint32_t control = *intel_engine_reg(render_engine(oa->gpu), RING_CONTEXT_CONTROL);
+	uint32_t control = *intel_engine_reg(first_engine(oa), RING_CONTEXT_CONTROL);
 
 	if (traits->per_context && !(control & CONTEXT_CONTROL_OA_ENABLE))
 		return false;
@@ -146,7 +156,8 @@ static uint32_t read_counter(void *unit, uint32_t offset)
 
 const struct intel_oa_format *intel_oa_format(struct intel_oa *oa)
 {
-	uint32_t code = intel_oa_bits(oa, oa->traits->format);
+	uint32_t code = intel_oa_bits(oa, oa->traits->format) +
+			intel_oa_bits(oa, oa->traits->format_variant) * INTEL_OA_FORMATS;
 
 	if (!oa->traits->formats[code])
 		intel_complain(oa->gpu, "the OA unit is set to format %u, which it lacks", code);
@@ -174,7 +185,10 @@ static void distort(struct intel_oa *oa, struct intel_oa_sample *sample)
 		counts->a[i] = MIN((int64_t)counts->a[i], -1);
 	if (faults[FAULT_DOUBLE_RATE_CLOCK])
 		counts->clock *= 2;
-	if (faults[FAULT_HALF_RATE_TIMESTAMP])
+	for (unsigned int i = 0; faults[FAULT_PEC_GROUPS_SWAPPED] && i < INTEL_A_COUNTERS / 2; i++)
+		swap(&counts->a[i], &counts->a[i + INTEL_A_COUNTERS / 2]);
+	if (faults[FAULT_HALF_RATE_TIMESTAMP] ||
+	    (faults[FAULT_MEDIA_TIMESTAMP_SLOW] && oa->gpu->primary))
 		sample->timestamp /= 2;
 	if (faults[FAULT_TIMESTAMP_STEPS_BACK] && oa->reports % STEP_BACK_EVERY == 0)
 		sample->timestamp -= STEP_BACK_TICKS;
@@ -220,11 +234,11 @@ void intel_oa_context_switched(struct intel_engine *engine)
 {
 	struct intel_gpu *gpu = engine->gpu;
 
-	if (engine != render_engine(gpu))
-		return;
 	for (unsigned int i = 0; i < gpu->oa_count; i++) {
 		struct intel_oa *oa = &gpu->oa[i];
 
+		if (!sees(oa, engine))
+			continue;
 		if (oa->context != engine->context_id)
 			oa->previous_context = oa->context;
 		oa->context = engine->context_id;
@@ -244,19 +258,19 @@ void intel_oa_ratio_changed(struct intel_gpu *gpu)
 			intel_oa_stream_report(&gpu->oa[i], OA_REASON_CLOCK_RATIO);
 }
 
-static struct intel_oa *context_unit(struct intel_engine *engine)
+struct intel_oa *intel_oa_context_unit(struct intel_engine *engine)
 {
 	struct intel_gpu *gpu = engine->gpu;
 
-	for (unsigned int i = 0; engine == render_engine(gpu) && i < gpu->oa_count; i++)
-		if (gpu->oa[i].traits->per_context)
+	for (unsigned int i = 0; i < gpu->oa_count; i++)
+		if (gpu->oa[i].traits->per_context && sees(&gpu->oa[i], engine))
 			return &gpu->oa[i];
 	return NULL;
 }
 
 void intel_oa_save_context(struct intel_engine *engine, struct intel_oa_context *saved)
 {
-	struct intel_oa *oa = context_unit(engine);
+	struct intel_oa *oa = intel_oa_context_unit(engine);
 
 	memset(saved, 0, sizeof(*saved));
 	if (!oa)
@@ -269,7 +283,7 @@ void intel_oa_save_context(struct intel_engine *engine, struct intel_oa_context 
 
 void intel_oa_restore_context(struct intel_engine *engine, const struct intel_oa_context *saved)
 {
-	struct intel_oa *oa = context_unit(engine);
+	struct intel_oa *oa = intel_oa_context_unit(engine);
 
 	if (!oa)
 		return;
@@ -292,8 +306,8 @@ struct intel_oa *intel_oa_add(struct intel_gpu *gpu, const struct intel_oa_trait
 		if (controls[i].offset)
 			intel_mmio_hook(gpu, controls[i].offset, 1, NULL, write_control, oa);
 	if (traits->per_context)
-		intel_mmio_hook(gpu, render_engine(gpu)->traits->base + RING_CONTEXT_CONTROL, 1,
-				NULL, write_context_control, oa);
+		intel_mmio_hook(gpu, first_engine(oa)->traits->base + RING_CONTEXT_CONTROL, 1, NULL,
+				write_context_control, oa);
 	if (traits->debug)
 		intel_mmio_hook_masked(gpu, traits->debug);
 	if (traits->counter_registers)

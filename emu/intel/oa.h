@@ -10,6 +10,7 @@ enum intel_oa_reason {
 	OA_REASON_TRIGGER_2 = BIT(2),
 	OA_REASON_CONTEXT_SWITCH = BIT(3),
 	OA_REASON_CLOCK_RATIO = BIT(5),
+	OA_REASON_MMIO_TRIGGER = BIT(6),
 };
 
 /* Some bits of a register. An offset of 0 means that the unit has no such thing. */
@@ -22,9 +23,11 @@ struct intel_oa_traits {
 	const struct intel_oa_format *const *formats;
 	struct intel_oa_bits enable; /* Without it the unit always counts. */
 	struct intel_oa_bits format;
+	struct intel_oa_bits format_variant; /* Chooses a further INTEL_OA_FORMATS of formats. */
 	struct intel_oa_bits single_context; /* Counts only for the context named below. */
 	struct intel_oa_bits context;
-	/* The counters and the control register belong to the render engine's context. */
+	uint32_t engine_classes; /* Those whose contexts it sees; 0 for render. */
+	/* The counters and the control register belong to that engine's context. */
 	bool per_context;
 
 	struct intel_oa_bits timer_enable;
@@ -37,12 +40,15 @@ struct intel_oa_traits {
 	uint32_t head;
 	uint32_t tail;
 	uint32_t status;
+	bool whole_reports; /* One that does not fit before the end starts again at offset 0. */
 	uint32_t tlb_invalidate; /* Where the unit keeps translations until it is told. */
 
 	uint32_t context_valid_bit; /* 0 where reports have no reason and no context. */
+	bool valid_only_at_switch; /* The bit is clear in all other reports. */
 	uint32_t ratio_bits; /* The bits of the id that can hold the clock ratios. */
 	uint32_t debug;
 	uint32_t report_triggers; /* The first of the eight registers. */
+	uint32_t mmio_trigger; /* A write makes a report, with the value as its context. */
 	uint32_t counter_registers; /* Where B0 to B7, then C0 to C7, can be read. */
 };
 
@@ -83,6 +89,9 @@ uint32_t intel_oa_bits(const struct intel_oa *oa, struct intel_oa_bits bits);
 const struct intel_oa_format *intel_oa_format(struct intel_oa *oa);
 /* Encodes the counters as they are now, and returns the report's size, or 0. */
 unsigned int intel_oa_capture(struct intel_oa *oa, uint32_t id, uint32_t *report);
+
+/* The unit whose counters belong to the context on @engine, or NULL. */
+struct intel_oa *intel_oa_context_unit(struct intel_engine *engine);
 
 /* What the rest of the GPU tells the units. */
 void intel_oa_context_switched(struct intel_engine *engine);

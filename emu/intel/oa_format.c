@@ -89,6 +89,9 @@ static void encode_span(const struct intel_gpu *gpu, const struct intel_oa_span 
 
 	if (span->field == OA_A_64) {
 		memcpy(dwords, values, span->count * sizeof(*values));
+		for (unsigned int i = 0; gpu->faults[FAULT_LOST_HIGH_DWORDS] && i < span->count;
+		     i++)
+			dwords[2 * i + 1] = 0;
 	} else if (span->field == OA_A_HIGH_BYTE) {
 		for (unsigned int i = 0; i < span->count; i++)
 			bytes[i] = gpu->faults[FAULT_LOST_HIGH_BYTES] ? 0 : values[i] >> 32;

@@ -9,6 +9,7 @@
 #define REASON_SHIFT 19
 #define HASWELL_TIMER_ID 1 /* Drivers only rely on it not being 0. */
 #define DEBUG_INCLUDE_RATIO BIT(6)
+#define DEBUG_NO_MMIO_TRIGGER BIT(14)
 
 #define REPORT_TRIGGER_CONTROL(n) (0x4 + 0x10 * (n))
 #define REPORT_TRIGGER_INVERT_OUTPUT BIT(22)
@@ -98,22 +99,32 @@ static void write_half(struct intel_oa *oa, uint32_t offset, const uint32_t *rep
 	memcpy(oa->unlanded, report + size / 8, size / 2);
 }
 
+/* How much of the buffer is used for reports of @size. */
+static uint32_t capacity(const struct intel_oa *oa, uint32_t size)
+{
+	bool whole = oa->traits->whole_reports && !oa->gpu->faults[FAULT_REPORT_SPLIT_AT_END];
+
+	return buffer_size(oa) - (whole ? buffer_size(oa) % size : 0);
+}
+
 static void append(struct intel_oa *oa, const uint32_t *report, uint32_t size)
 {
 	const bool *faults = oa->gpu->faults;
 	uint32_t *tail_register = intel_reg(oa->gpu, oa->traits->tail);
-	uint32_t wrap = buffer_size(oa) - 1;
+	uint32_t end = capacity(oa, size);
 	uint32_t tail = pointer_offset(oa, oa->traits->tail);
 	uint32_t head = pointer_offset(oa, oa->traits->head);
 
 	if (faults[FAULT_TAIL_AHEAD])
 		write_half(oa, tail, report, size);
+	else if (faults[FAULT_SPLIT_REPORT_CUT] && tail + size > buffer_size(oa))
+		write_buffer(oa, tail, report, buffer_size(oa) - tail);
 	else if (!faults[FAULT_SLOT_SKIPPED_AT_WRAP] || tail || !head)
 		write_buffer(oa, tail, report, faults[FAULT_SHORT_REPORT] ? size - SHORT_BY : size);
 
 	*tail_register =
-		(*tail_register & ~POINTER_BITS) | (buffer_start(oa) + ((tail + size) & wrap));
-	if (((tail - head) & wrap) + size > wrap && !faults[FAULT_OVERFLOW_UNFLAGGED])
+		(*tail_register & ~POINTER_BITS) | (buffer_start(oa) + (tail + size) % end);
+	if ((tail + end - head) % end + size >= end && !faults[FAULT_OVERFLOW_UNFLAGGED])
 		*intel_reg(oa->gpu, oa->traits->status) |= STATUS_OVERFLOW;
 }
 
@@ -126,7 +137,9 @@ static uint32_t report_id(const struct intel_oa *oa, enum intel_oa_reason reason
 
 	if (!traits->context_valid_bit)
 		return HASWELL_TIMER_ID;
-	if (oa->context_valid || gpu->faults[FAULT_CONTEXT_ALWAYS_VALID])
+	if ((oa->context_valid &&
+	     (!traits->valid_only_at_switch || reason == OA_REASON_CONTEXT_SWITCH)) ||
+	    gpu->faults[FAULT_CONTEXT_ALWAYS_VALID])
 		id |= traits->context_valid_bit;
 	/* The unslice ratio, then the slice ratio in two pieces. */
 	if (traits->ratio_bits && *intel_reg(gpu, traits->debug) & DEBUG_INCLUDE_RATIO)
@@ -231,8 +244,23 @@ static void write_report_trigger(void *unit, uint32_t offset, uint32_t value)
 	*control = value;
 }
 
+static void write_mmio_trigger(void *unit, G_GNUC_UNUSED uint32_t offset, uint32_t marker)
+{
+	struct intel_oa *oa = unit;
+	uint32_t context = oa->context;
+
+	if (*intel_reg(oa->gpu, oa->traits->debug) & DEBUG_NO_MMIO_TRIGGER)
+		return;
+	if (!oa->gpu->faults[FAULT_TRIGGER_MARKER_LOST])
+		oa->context = marker;
+	intel_oa_stream_report(oa, OA_REASON_MMIO_TRIGGER);
+	oa->context = context;
+}
+
 void intel_oa_stream_init(struct intel_oa *oa)
 {
+	if (oa->traits->mmio_trigger)
+		intel_mmio_hook(oa->gpu, oa->traits->mmio_trigger, 1, NULL, write_mmio_trigger, oa);
 	if (oa->traits->tlb_invalidate)
 		intel_mmio_hook(oa->gpu, oa->traits->tlb_invalidate, 1, NULL, write_tlb_invalidate,
 				oa);

@@ -27,8 +27,6 @@
 #define GEN12_OAG_OATAILPTR 0xdb04
 #define GEN12_OAG_OABUFFER 0xdb08
 
-#define BITS(high, low) ((UINT32_MAX >> (31 - (high))) & (UINT32_MAX << (low)))
-
 const struct intel_oa_traits intel_ilk_oa = { .formats = intel_gen5_formats };
 
 const struct intel_oa_traits intel_snb_oa = {

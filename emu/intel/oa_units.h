@@ -12,6 +12,14 @@ extern const struct intel_oa_traits intel_skl_oa;
 extern const struct intel_oa_traits intel_icl_oa;
 extern const struct intel_oa_traits intel_tgl_oag;
 extern const struct intel_oa_traits intel_tgl_oar;
+extern const struct intel_oa_traits intel_mtl_oag;
+extern const struct intel_oa_traits intel_mtl_oam;
+extern const struct intel_oa_traits intel_mtl_oar;
+extern const struct intel_oa_traits intel_mtl_oac;
+extern const struct intel_oa_traits intel_lnl_oag;
+extern const struct intel_oa_traits intel_lnl_oam;
+extern const struct intel_oa_traits intel_lnl_oar;
+extern const struct intel_oa_traits intel_lnl_oac;
 
 extern const struct intel_counter_source intel_ilk_sources[INTEL_A_COUNTERS];
 extern const struct intel_counter_source intel_snb_sources[INTEL_A_COUNTERS];
@@ -21,3 +29,5 @@ extern const struct intel_counter_source intel_hsw_sources[INTEL_A_COUNTERS];
  */
 extern const struct intel_counter_source intel_gen8_sources[INTEL_A_COUNTERS];
 extern const struct intel_counter_source intel_gen8_single_sample_sources[INTEL_A_COUNTERS];
+/* For counters that count nothing until they are programmed. */
+extern const struct intel_counter_source intel_unselected_sources[INTEL_A_COUNTERS];

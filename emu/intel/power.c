@@ -6,6 +6,7 @@
 #define RC_CONTROL 0xa090
 #define RC_CONTROL_RC6_ENABLE BIT(18)
 #define RC6_RESIDENCY 0x138108
+#define MEDIA_RC6_RESIDENCY 0x138048
 #define RC6_RESIDENCY_UNIT_NS 1280
 #define GT_CORE_STATUS 0x138060
 #define GT_CORE_STATUS_RC6 3
@@ -93,7 +94,8 @@ static bool may_sleep(struct intel_gpu *gpu)
 {
 	const struct intel_forcewake *domain = gpu->traits->power.forcewake;
 
-	if (!domain || !(*intel_reg(gpu, RC_CONTROL) & RC_CONTROL_RC6_ENABLE))
+	if (!domain ||
+	    !(*intel_reg(gpu, gpu->traits->gt_offset + RC_CONTROL) & RC_CONTROL_RC6_ENABLE))
 		return false;
 	for (; domain->request; domain++)
 		if (*intel_reg(gpu, domain->request))
@@ -191,9 +193,11 @@ void intel_power_init(struct intel_gpu *gpu)
 
 	for (const struct intel_forcewake *domain = traits->forcewake; domain->request; domain++)
 		intel_mmio_hook(gpu, domain->request, 1, NULL, write_forcewake, gpu);
-	intel_mmio_hook(gpu, RC_CONTROL, 1, NULL, write_rc_control, gpu);
-	intel_mmio_hook(gpu, RC6_RESIDENCY, 1, read_residency, NULL, gpu);
-	intel_mmio_hook(gpu, GT_CORE_STATUS, 1, read_core_status, NULL, gpu);
+	intel_mmio_hook(gpu, gpu->traits->gt_offset + RC_CONTROL, 1, NULL, write_rc_control, gpu);
+	intel_mmio_hook(gpu, gpu->primary ? MEDIA_RC6_RESIDENCY : RC6_RESIDENCY, 1, read_residency,
+			NULL, gpu);
+	if (!gpu->primary)
+		intel_mmio_hook(gpu, GT_CORE_STATUS, 1, read_core_status, NULL, gpu);
 	intel_mmio_hook(gpu, PCODE_MAILBOX, 1, NULL, write_pcode, gpu);
 	intel_mmio_hook(gpu, traits->request_register, 1, NULL, write_frequency, gpu);
 	intel_mmio_hook(gpu, traits->status_register, 1, read_frequency, NULL, gpu);

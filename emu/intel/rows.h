@@ -38,3 +38,7 @@ extern const struct intel_traits intel_bdw;
 extern const struct intel_traits intel_skl;
 extern const struct intel_traits intel_icl;
 extern const struct intel_traits intel_tgl;
+
+/* rows_xe.c: those with a GuC, and a second GT for media. */
+extern const struct intel_traits intel_mtl;
+extern const struct intel_traits intel_lnl;

@@ -26,7 +26,7 @@ static bool is_well_formed(struct intel_engine *engine, const uint32_t *dwords, 
 	uint32_t flags =
 		ADDRESS_USE_GGTT | (engine->gpu->traits->verx10 >= 75 ? ADDRESS_CORE_MODE : 0);
 
-	if (engine->traits->class != INTEL_ENGINE_RENDER)
+	if (engine->traits->class != INTEL_ENGINE_RENDER && !intel_oa_context_unit(engine))
 		intel_engine_hang(engine, "this engine has no MI_REPORT_PERF_COUNT");
 	else if (length != 2 + intel_address_dwords(engine))
 		intel_engine_hang(engine, "MI_REPORT_PERF_COUNT has %u dwords", length);
@@ -40,7 +40,7 @@ void intel_mi_report_perf_count(struct intel_engine *engine, const uint32_t *dwo
 				unsigned int length)
 {
 	struct intel_gpu *gpu = engine->gpu;
-	struct intel_oa *oa = &gpu->oa[gpu->traits->context_oa ? 1 : 0];
+	struct intel_oa *oa = intel_oa_context_unit(engine) ?: &gpu->oa[0];
 	uint64_t address = intel_command_address(engine, &dwords[1]) & -(uint64_t)ALIGNMENT;
 	bool second_set = gpu->traits->verx10 < 60 && dwords[0] & GEN5_SECOND_SET;
 	uint32_t report[(INTEL_MAX_REPORT_SIZE + WRONG_SIZE_BY) / 4] = { 0 };

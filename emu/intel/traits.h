@@ -7,6 +7,7 @@
 #include "intel/pipeline.h"
 
 #define BIT(n) (1U << (n))
+#define BITS(high, low) ((UINT32_MAX >> (31 - (high))) & (UINT32_MAX << (low)))
 #define INTEL_PAGE_SIZE 4096U
 #define INTEL_A_COUNTERS 64
 
@@ -63,14 +64,17 @@ struct intel_gtt_traits {
 struct intel_counter_source {
 	enum intel_event event;
 	unsigned int shift;
+	unsigned int copies; /* Of further cores or slices, whose equal counts are added. */
 };
 
 struct intel_counter_traits {
 	const struct intel_counter_source *sources; /* INTEL_A_COUNTERS of them. */
 	bool flexible; /* EU_PERF_CNTL selects what A7 to A20 count. */
+	uint32_t selects; /* The first register of those in selects.h, or 0. */
+	uint32_t busy_classes; /* Of the engines that count as busy; 0 for render and compute. */
 	uint32_t start_triggers; /* The first of the eight registers; 0 without B and C counters. */
 	uint32_t comparators;
-	uint32_t mux_enable_register;
+	uint32_t mux_enable_register; /* 0 if the mux is always on. */
 	uint32_t mux_enable_bit;
 	uint32_t mux_first; /* The range of registers whose writes unsettle the bus. */
 	uint32_t mux_last;
@@ -83,6 +87,11 @@ struct intel_image_traits {
 	unsigned int flex;
 };
 
+struct intel_core_traits {
+	uint32_t present; /* A bit for each Xe core. */
+	unsigned int slices;
+};
+
 struct intel_traits {
 	unsigned int verx10;
 	uint16_t device_id;
@@ -92,8 +101,10 @@ struct intel_traits {
 	uint32_t mmio_bar_size;
 	const char *driver;
 	const char *driver_options;
+	const char *guc_firmware; /* The file that the driver asks for, if any. */
 
 	unsigned int eu_count;
+	struct intel_core_traits cores;
 	uint32_t timestamp_hz;
 	struct intel_gtt_traits gtt;
 	struct intel_power_traits power;
@@ -106,4 +117,9 @@ struct intel_traits {
 	unsigned int status_entries; /* Of the execlists' context status buffer. */
 	const struct intel_oa_traits *oa; /* The unit that fills the render engine's stream. */
 	const struct intel_oa_traits *context_oa; /* The one that serves snapshots, if another. */
+	const struct intel_oa_traits *compute_oa; /* The same for the compute engine. */
+
+	/* A second GT, with its own engines, clock and OA unit. Its row needs only those. */
+	const struct intel_traits *media;
+	uint32_t gt_offset; /* In that row: what is added to the offsets of a GT's registers. */
 };

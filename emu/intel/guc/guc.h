@@ -1,0 +1,141 @@
+/*
+ * The state of one GT's GuC. No firmware runs: the model answers the messages that the firmware
+ * would, as the drivers' abi/ headers define them.
+ */
+#pragma once
+
+#include "intel/guc/submission.h"
+#include "intel/model.h"
+
+#define GUC_MAX_MESSAGE 256
+#define GUC_INSTANCES 32
+
+/* The first dword of an answer that refuses a request. */
+#define GUC_FAILURE(code) (0x60000000U | (code))
+#define GUC_PROTOCOL_ERROR GUC_FAILURE(0x04)
+#define GUC_UNKNOWN_ACTION GUC_FAILURE(0x30)
+#define GUC_INVALID_PARAMETERS GUC_FAILURE(0x60)
+
+enum guc_event {
+	GUC_EVENT_MODE_DONE = 0x1002,
+	GUC_EVENT_CONTEXT_RESET = 0x1008,
+	GUC_EVENT_DEREGISTERED = 0x4600,
+	GUC_EVENT_TLB_INVALIDATED = 0x7001,
+	GUC_EVENT_STATE_CAPTURED = 0x8002,
+};
+
+/* What the driver leaves in scratch registers before the firmware starts. */
+enum guc_parameter {
+	GUC_PARAMETER_LOG,
+	GUC_PARAMETER_WORKAROUNDS,
+	GUC_PARAMETER_FEATURES,
+	GUC_PARAMETER_DEBUG,
+	GUC_PARAMETER_TABLES,
+	GUC_PARAMETERS
+};
+
+/* Byte offsets in the tables that the driver shares with the firmware (struct guc_ads). */
+#define GUC_TABLE_SAVE_LISTS 0
+#define GUC_TABLE_POLICIES 4100
+#define GUC_TABLE_SYSTEM_INFO 4104
+#define GUC_TABLE_CAPTURE_LISTS 4252
+
+/* A ring of messages in the GGTT. */
+struct guc_ring {
+	uint32_t address;
+	uint32_t descriptor;
+	uint32_t size;
+};
+
+struct guc_context {
+	uint32_t id;
+	uint32_t address;
+	struct guc_queue *queue;
+	bool enabled;
+	bool disabling; /* The driver waits to hear that it has left the engine. */
+
+	uint32_t priority; /* 0 is the highest. */
+	uint32_t timeslice_us; /* 0 for no limit. */
+	uint32_t preempt_timeout_us; /* Likewise. */
+};
+
+/* The contexts that have work for one engine. */
+struct guc_queue {
+	struct intel_guc *guc;
+	struct intel_engine *engine;
+	GQueue waiting; /* By priority, then by arrival. */
+	struct guc_context *running;
+	uint64_t running_since;
+	uint64_t preempting_since;
+};
+
+struct guc_frequency {
+	uint32_t shared_data; /* Its GGTT address; 0 until the driver starts the controller. */
+	unsigned int min_ratio;
+	unsigned int max_ratio;
+	uint64_t raised_until;
+};
+
+struct intel_guc {
+	struct intel_gpu *gt;
+	bool booted;
+	uint32_t parameters[GUC_PARAMETERS];
+
+	bool rings_enabled;
+	struct guc_ring from_driver;
+	struct guc_ring to_driver;
+
+	GHashTable *contexts; /* By id. */
+	struct guc_queue queues[INTEL_MAX_ENGINES];
+	struct guc_frequency frequency;
+};
+
+/* guc.c */
+
+void guc_complain(struct intel_guc *guc, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* In the GGTT. They complain of an unmapped page, which reads as zeros. */
+void guc_read(struct intel_guc *guc, uint32_t address, void *data, size_t size);
+void guc_write(struct intel_guc *guc, uint32_t address, const void *data, size_t size);
+uint32_t guc_load(struct intel_guc *guc, uint32_t address);
+void guc_store(struct intel_guc *guc, uint32_t address, uint32_t value);
+/* The dword at @offset of the shared tables. */
+uint32_t guc_table(struct intel_guc *guc, uint32_t offset);
+
+/* transport.c */
+
+void guc_transport_init(struct intel_guc *guc);
+void guc_send_event(struct intel_guc *guc, enum guc_event event, const uint32_t *data,
+		    unsigned int length);
+
+/* actions.c */
+
+/* Returns the value to answer with, or a GUC_FAILURE(). @message starts with its header. */
+uint32_t guc_act(struct intel_guc *guc, const uint32_t *message, unsigned int length);
+
+/* scheduler.c */
+
+struct guc_queue *guc_queue_of(const struct intel_engine *engine);
+void guc_submit(struct guc_context *context);
+void guc_enable(struct guc_context *context);
+void guc_disable(struct guc_context *context);
+/* To be called when a context's priority has changed. */
+void guc_requeue(struct guc_context *context);
+/* Takes the running context off a drained or preempted engine, and starts the next. */
+void guc_switch(struct guc_queue *queue, bool finished);
+/* Applies the policies as of now, and returns when that is next needed. */
+uint64_t guc_schedule(struct guc_queue *queue);
+
+/* recovery.c */
+
+/* Resets the engine under its running context, if the driver allows. Returns whether it did. */
+bool guc_reset_engine(struct guc_queue *queue);
+/* Gives the registers in an engine's reset domain their values at power-on. */
+void guc_clear_engine_registers(struct intel_engine *engine);
+
+/* frequency.c */
+
+void guc_frequency_init(struct intel_guc *guc);
+uint32_t guc_frequency_request(struct intel_guc *guc, const uint32_t *message, unsigned int length);
+uint32_t guc_control_rc6(struct intel_guc *guc, const uint32_t *message, unsigned int length);
+/* Follows the load, and returns when that is next needed. */
+uint64_t guc_frequency_update(struct intel_guc *guc);
