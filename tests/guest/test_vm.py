@@ -237,3 +237,14 @@ def test_the_real_driver_reloads_behind_another_card(guest):
 
     assert (result.returncode, result.stderr) == (0, "")
     assert facts(result.stdout) == {"first": "card0", "again": "card1", "signed": "1"}
+
+
+def test_a_file_that_is_watched_while_it_is_written_loses_nothing(guest, tmp_path):
+    done = guest("none", """
+        : >file
+        while [ -e file ]; do :; done &
+        i=0
+        while [ $((i += 1)) -le 1000 ]; do printf '%4096s' ''; done >file
+        """, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "file").read_bytes().count(b" ") == 1000 * 4096

@@ -84,7 +84,8 @@ void mount_host_files(const char *folder)
 
 	/* Last, so that no mount point is ever made in the one folder where writes are real. */
 	snprintf(target, sizeof(target), NEW_ROOT "%s", folder);
-	must_mount(SHARE_FOLDER, target, "9p", 0, NINE_P_OPTIONS ",cache=mmap");
+	/* Without directio, Linux 6.12 loses a cached page if stat() runs during a write. */
+	must_mount(SHARE_FOLDER, target, "9p", 0, NINE_P_OPTIONS ",cache=mmap,directio");
 }
 
 /* Leaves the working directory in the initramfs, where the modules are. */
