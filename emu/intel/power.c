@@ -13,8 +13,8 @@
 #define PCODE_MAILBOX 0x138124
 #define PCODE_DATA 0x138128
 
-#define FIRST_WRAP_MIN_MS 2000
-#define FIRST_WRAP_MAX_MS 6000
+#define FIRST_WRAP_MIN_MS 5000
+#define FIRST_WRAP_MAX_MS 9000
 
 uint64_t intel_clocks(const struct intel_gpu *gpu)
 {

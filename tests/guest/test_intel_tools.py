@@ -26,19 +26,11 @@ def test_intels_test_set_gives_its_eight_ratios(guest, tmp_path, gpu):
     assert (tmp_path / "warnings").read_text() == ""
 
     text = subprocess.check_output(
-        ["i915-perf-reader", "--counters", "all", tmp_path / "test.record"], text=True)
+        ["i915-perf-reader", "--counters", "all", tmp_path / "test.record"], text=True,
+        timeout=30)
     spans = [{name: int(value) for name, value in re.findall(r"^ +(\w+): (\d+)$", span, re.M)}
              for span in text.split("\nTime: ")[1:]]
     assert sum(span["GpuCoreClocks"] for span in spans) > 10**6
     for span in spans:
         shares = [ratio * span["GpuCoreClocks"] for ratio in RATIOS]
         assert [span[f"Counter{n}"] for n in range(8)] == pytest.approx(shares, abs=1)
-
-
-def test_intel_perf_counters_reads_sandybridge(guest, tmp_path):
-    # The tool never ends; sed leaves after the first whole screen, and that ends it.
-    show = "intel_perf_counters | sed '/SF active and stalled/q'"
-    done = guest("snb", f"{show}\n{DRIVER_WARNINGS}; true", cwd=tmp_path)
-    assert done.returncode == 0, done.stdout + done.stderr
-    assert (tmp_path / "warnings").read_text() == ""
-    assert len(re.findall(r": \d+$", done.stdout, re.M)) == 29

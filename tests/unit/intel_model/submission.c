@@ -151,7 +151,7 @@ static void the_timestamp_wraps_soon_after_its_first_use(G_GNUC_UNUSED void **st
 
 		rig_run(rig, 60000 * MS);
 		assert_int_equal(rig_read(rig, RCS + 0x35c), 0);
-		rig_run(rig, 6000 * MS);
+		rig_run(rig, 9000 * MS);
 		assert_int_equal(rig_read(rig, RCS + 0x35c), 1);
 		rig_free(rig);
 	}
