@@ -51,11 +51,11 @@ static uint64_t ticks_since_power_on(const struct intel_gpu *gpu, unsigned int s
 
 /*
  * The timestamp's start is chosen when it is first looked at, so that its low half wraps a few
- * seconds later however long the guest took to boot.
+ * seconds later however long the guest took to boot. Both GTs count from that start.
  */
 static uint64_t timestamp_offset(struct intel_gpu *gpu)
 {
-	struct intel_power *power = &gpu->power;
+	struct intel_power *power = gpu->primary ? &gpu->primary->power : &gpu->power;
 
 	if (!power->timestamp_seen) {
 		uint64_t ms = g_rand_int_range(gpu->random, FIRST_WRAP_MIN_MS, FIRST_WRAP_MAX_MS);
