@@ -23,6 +23,7 @@ struct gct_backend {
 };
 
 extern const struct gct_backend gct_i915_backend;
+extern const struct gct_backend gct_xe_backend;
 extern const struct gct_backend gct_offline_backend;
 
 /** gct_device_add_engine() - Ignores classes that we do not know, and engines past the limit. */

@@ -4,7 +4,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-static const struct gct_backend *const backends[] = { &gct_i915_backend };
+static const struct gct_backend *const backends[] = { &gct_i915_backend, &gct_xe_backend };
 
 static const struct gct_backend *backend_for(const char *driver)
 {

@@ -51,6 +51,7 @@ struct gct_bo {
 	void *map; /* Coherent with the GPU once its caches are flushed. Starts zeroed. */
 	uint64_t address; /* Below 4 GiB. Without gen->pinned_addresses: where it was last seen. */
 	unsigned int references;
+	void *backend_state;
 };
 
 /* A GPU context that submits to one engine. */
@@ -149,7 +150,11 @@ GCT_MUST_CHECK int gct_context_create(struct gct_device *dev, const struct gct_e
 void gct_context_destroy(struct gct_context *context);
 GCT_DEFINE_AUTO(gct_context, gct_context_destroy)
 
-/** gct_context_set_priority() - Below, at or above 0, the default; above needs privilege. */
+/**
+ * gct_context_set_priority() - Below, at or above 0, the default; above needs privilege.
+ *
+ * Call it before @context gets a batch or a stream: on xe it changes the context's id.
+ */
 GCT_MUST_CHECK int gct_context_set_priority(struct gct_context *context, int priority);
 
 /** gct_context_was_reset() - Return: 1 if a reset cut one of its batches short, 0, or an error. */

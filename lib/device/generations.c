@@ -85,7 +85,7 @@ const struct gct_gen gct_gen10 = { "gen10", 100, FROM_GEN9, .subslice_mask_strid
 const struct gct_gen gct_gen11 = { "gen11", 110, FROM_GEN11 };
 const struct gct_gen gct_gen12 = { "gen12", 120, GEN12_FAMILY };
 const struct gct_gen gct_xe_hpg = { "Xe-HPG", 125, GEN12_FAMILY };
-const struct gct_gen gct_xe_hpc = { "Xe-HPC", 126, GEN12_FAMILY };
-const struct gct_gen gct_xe_lpg = { "Xe-LPG", 127, GEN12_FAMILY };
-const struct gct_gen gct_xe2 = { "Xe2", 200, FROM_GEN12 };
-const struct gct_gen gct_xe3 = { "Xe3", 300, FROM_GEN12 };
+const struct gct_gen gct_xe_hpc = { "Xe-HPC", 126, GEN12_FAMILY, .coherent_pat_index = 3 };
+const struct gct_gen gct_xe_lpg = { "Xe-LPG", 127, GEN12_FAMILY, .coherent_pat_index = 3 };
+const struct gct_gen gct_xe2 = { "Xe2", 200, FROM_GEN12, .coherent_pat_index = 2 };
+const struct gct_gen gct_xe3 = { "Xe3", 300, FROM_GEN12, .coherent_pat_index = 2 };

@@ -11,6 +11,9 @@ lib_sources += files(
   'offline.c',
   'platform.c',
   'undo.c',
+  'xe.c',
+  'xe_fence.c',
+  'xe_query.c',
 )
 lib_deps += [
   dependency('libkmod', include_type: 'system'),

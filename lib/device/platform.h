@@ -36,6 +36,7 @@ struct gct_gen {
 	bool has_command_parser; /* The kernel checks and copies render batches. */
 	bool has_preemption;
 	bool has_tile_cache;
+	unsigned int coherent_pat_index; /* xe's entry for memory that the CPU caches. */
 	uint32_t jump_flags; /* Of MI_BATCH_BUFFER_START, within an unprivileged batch. */
 
 	/* Counters */

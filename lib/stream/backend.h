@@ -30,6 +30,11 @@ struct gct_stream_backend {
 };
 
 extern const struct gct_stream_backend gct_i915_stream_backend;
+extern const struct gct_stream_backend gct_xe_stream_backend;
 
 /** gct_stream_backend() - Return: the back end for @dev's driver, or NULL. */
 const struct gct_stream_backend *gct_stream_backend(const struct gct_device *dev);
+
+/** gct_stream_adopt() - Make a stream of @fd, which is disabled. Return: 0, or @fd if negative. */
+GCT_MUST_CHECK int gct_stream_adopt(struct gct_device *dev, const struct gct_stream_config *config,
+				    int fd, struct gct_stream **out);

@@ -1,1 +1,1 @@
-lib_sources += files('capture.c', 'config.c', 'i915.c', 'stream.c')
+lib_sources += files('capture.c', 'config.c', 'i915.c', 'stream.c', 'xe.c')

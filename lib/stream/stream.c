@@ -9,6 +9,8 @@
 
 const struct gct_stream_backend *gct_stream_backend(const struct gct_device *dev)
 {
+	if (dev->driver == GCT_DRIVER_XE)
+		return &gct_xe_stream_backend;
 	return dev->driver == GCT_DRIVER_I915 ? &gct_i915_stream_backend : NULL;
 }
 
@@ -85,23 +87,40 @@ static bool has_features_for(const struct gct_device *dev, const struct gct_stre
 		gct_stream_has(dev, GCT_STREAM_CHOOSE_ENGINE));
 }
 
-int gct_stream_open(struct gct_device *dev, const struct gct_stream_config *config,
-		    struct gct_stream **out)
+const struct gct_engine *gct_stream_engine(const struct gct_device *dev,
+					   const struct gct_stream_config *config)
 {
-	struct gct_stream stream = { dev, *config, .backend = gct_stream_backend(dev) };
+	if (config->engine)
+		return config->engine;
+	if (config->context)
+		return config->context->engine;
+	/* Ponte Vecchio has no render engine. */
+	return gct_device_engine(dev, GCT_ENGINE_RENDER) ?:
+							   gct_device_engine(dev, GCT_ENGINE_COMPUTE);
+}
 
-	if (!config->engine)
-		stream.config.engine = config->context ? config->context->engine :
-							 gct_device_engine(dev, GCT_ENGINE_RENDER);
-	if (!stream.config.engine || !has_features_for(dev, &stream.config))
-		return -EOPNOTSUPP;
+int gct_stream_adopt(struct gct_device *dev, const struct gct_stream_config *config, int fd,
+		     struct gct_stream **out)
+{
+	struct gct_stream stream = { dev, *config, fd, .backend = gct_stream_backend(dev) };
 
-	stream.fd = stream.backend->open(dev, &stream.config);
-	if (stream.fd < 0)
-		return stream.fd;
+	if (fd < 0)
+		return fd;
+	stream.config.engine = gct_stream_engine(dev, config);
 	stream.scratch = g_byte_array_new();
 	*out = g_memdup2(&stream, sizeof(stream));
 	return 0;
+}
+
+int gct_stream_open(struct gct_device *dev, const struct gct_stream_config *config,
+		    struct gct_stream **out)
+{
+	struct gct_stream_config whole = *config;
+
+	whole.engine = gct_stream_engine(dev, config);
+	if (!whole.engine || !has_features_for(dev, &whole))
+		return -EOPNOTSUPP;
+	return gct_stream_adopt(dev, &whole, gct_stream_backend(dev)->open(dev, &whole), out);
 }
 
 void gct_stream_close(struct gct_stream *stream)
@@ -115,12 +134,20 @@ void gct_stream_close(struct gct_stream *stream)
 
 int gct_stream_enable(struct gct_stream *stream)
 {
-	return stream->backend->enable(stream);
+	int error = stream->backend->enable(stream);
+
+	if (!error)
+		stream->enabled = true;
+	return error;
 }
 
 int gct_stream_disable(struct gct_stream *stream)
 {
-	return stream->backend->disable(stream);
+	int error = stream->backend->disable(stream);
+
+	if (!error)
+		stream->enabled = false;
+	return error;
 }
 
 int gct_stream_switch_config(struct gct_stream *stream, uint64_t config_id, uint64_t *previous)

@@ -28,6 +28,7 @@ struct gct_stream_traits {
 	size_t buffer_bytes; /* Of the unit's ring buffer. */
 	size_t record_header_bytes; /* What read(2) puts before each report. */
 	int no_reports_error; /* From reading a stream that is disabled or does not sample. */
+	bool may_read_when_disabled; /* Some kernels give what is left, and then -EAGAIN. */
 };
 
 struct gct_stream_config {
@@ -49,6 +50,7 @@ struct gct_stream {
 	struct gct_device *dev;
 	struct gct_stream_config config;
 	int fd;
+	bool enabled;
 	const struct gct_stream_backend *backend;
 	GByteArray *scratch;
 };
@@ -68,6 +70,10 @@ bool gct_stream_has_format(const struct gct_device *dev, const struct gct_engine
 
 /** gct_stream_unit() - Return: the unit that samples @engine, counted from 0, or -ENODEV. */
 int gct_stream_unit(const struct gct_device *dev, const struct gct_engine *engine);
+
+/** gct_stream_engine() - The engine that @config names or implies; NULL if @dev has none. */
+const struct gct_engine *gct_stream_engine(const struct gct_device *dev,
+					   const struct gct_stream_config *config);
 
 /** gct_exponent_ticks() - A timer's period, in ticks of the reports' timestamp. */
 uint64_t gct_exponent_ticks(unsigned int exponent);

@@ -1,9 +1,10 @@
 """What lib/ is compiled with, against the kernel's own i915_drm.h."""
 
 import re
-import subprocess
+from functools import partial
 
 import pytest
+from uapi import evaluate, kernel_header, libdrm_flags, output_of
 
 STRUCTURES = [
     "drm_i915_perf_open_param",
@@ -14,39 +15,20 @@ STRUCTURES = [
 ]
 
 
-def output_of(*command):
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
-
-
 @pytest.fixture(scope="module")
-def evaluate(tmp_path_factory):
-    def run(flags, header, expressions):
-        folder = tmp_path_factory.mktemp("uapi")
-        prints = "".join(f'printf("%llu\\n", (unsigned long long)({e}));\n' for e in expressions)
-        (folder / "main.c").write_text(
-            f'#include <stdio.h>\n#include "{header}"\nint main(void) {{\n{prints}}}\n'
-        )
-        output_of("cc", *flags, "-o", folder / "main", folder / "main.c")
-        return dict(zip(expressions, map(int, output_of(folder / "main").split()), strict=True))
-
-    return run
+def i915_header(root):
+    return kernel_header(root, "i915_drm.h")
 
 
-@pytest.fixture(scope="module")
-def kernel_header(root):
-    return root / output_of(root / "scripts/fetch-kernel-headers").strip() / "i915_drm.h"
-
-
-@pytest.fixture(scope="module")
-def in_kernel(evaluate, kernel_header):
+@pytest.fixture
+def in_kernel(tmp_path, i915_header):
     # The headers are as in the source tree, so they still have this annotation.
-    return lambda expressions: evaluate(["-D__user="], kernel_header, expressions)
+    return partial(evaluate, tmp_path, ["-D__user="], i915_header)
 
 
-@pytest.fixture(scope="module")
-def in_lib(evaluate, root):
-    flags = output_of("pkg-config", "--cflags", "libdrm").split()
-    return lambda expressions: evaluate(flags, root / "lib/stream/i915_uapi.h", expressions)
+@pytest.fixture
+def in_lib(tmp_path, root):
+    return partial(evaluate, tmp_path, libdrm_flags(), root / "lib/stream/i915_uapi.h")
 
 
 def test_our_own_definitions_have_the_kernels_numbers(root, in_kernel, in_lib):
@@ -70,8 +52,8 @@ def test_libdrms_structures_and_requests_are_still_the_kernels(in_kernel, in_lib
     assert in_lib(expressions) == in_kernel(expressions)
 
 
-def test_each_format_has_the_kernels_id(build, kernel_header, in_kernel):
-    names = re.findall(r"^\t(I915_OA[RM]?_FORMAT_(?!MAX)\w+)", kernel_header.read_text(), re.M)
+def test_each_format_has_the_kernels_id(build, i915_header, in_kernel):
+    names = re.findall(r"^\t(I915_OA[RM]?_FORMAT_(?!MAX)\w+)", i915_header.read_text(), re.M)
     kernels = {
         (re.sub("^I915_(OAM?_FORMAT_)?|_FORMAT", "", name), number)
         for name, number in in_kernel(names).items()

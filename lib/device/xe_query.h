@@ -1,0 +1,15 @@
+/* Asking xe about a GPU, for its back end. */
+#pragma once
+
+#include "device/xe.h"
+
+/** gct_xe_describe() - Fill in @dev's engines and facts, and append its units to @units. */
+GCT_MUST_CHECK int gct_xe_describe(struct gct_device *dev, GArray *units);
+
+GCT_MUST_CHECK int gct_xe_timestamp(struct gct_device *dev, uint64_t *ticks);
+
+static inline struct drm_xe_engine_class_instance gct_xe_engine(const struct gct_engine *engine)
+{
+	return (struct drm_xe_engine_class_instance){ engine->engine_class, engine->instance,
+						      engine->gt };
+}
