@@ -69,8 +69,9 @@ static void note(struct listing *listing, const char *key, const struct gct_outc
 
 	g_autofree char *summary = after ? gct_outcome_summary(after) : g_strdup("");
 
-	if (!listing->counts[change]++)
+	if (!listing->lines[change])
 		listing->lines[change] = g_string_new(NULL);
+	listing->counts[change]++;
 	g_string_append_printf(listing->lines[change], "  %s: %s -> %s%s%s\n", key,
 			       word_for(before), word_for(after), *summary ? ": " : "", summary);
 }
@@ -94,7 +95,7 @@ unsigned int gct_report_changes(FILE *out, const struct gct_column *before,
 			note(&listing, outcome->key, outcome, NULL);
 	}
 	for (int i = 0; i < CHANGES; i++) {
-		if (!listing.counts[i])
+		if (!listing.lines[i])
 			continue;
 		fprintf(out, "%s:\n%s\n", changes[i].title, listing.lines[i]->str);
 		g_string_free(listing.lines[i], true);

@@ -109,7 +109,7 @@ static void print_machine(FILE *out, const struct gct_column *column)
 
 void gct_report_table(FILE *out, const struct gct_matrix *matrix)
 {
-	g_autofree int *widths = g_new(int, matrix->columns->len);
+	g_autofree int *widths = g_new0(int, matrix->columns->len);
 	g_autoptr(GPtrArray) cells = g_ptr_array_new_with_free_func(g_free);
 	g_autoptr(GPtrArray) keys = g_ptr_array_new();
 	struct layout layout = { matrix, strlen(UNEXPECTED_LABEL), widths };

@@ -66,7 +66,7 @@ def test_lava_reads_the_results_of_the_definitions_steps(root, stage):
         values = definition["params"] | {
             "RESULTS": "out", "MODE": mode,
             "OPTIONS": "--dmesg-warn-level 0 --abort-on-monitored-error="}
-        lines = ["dmesg() { :; }", *(f"{key}={shlex.quote(value)}" for key, value in values.items())]
+        lines = ["dmesg() { :; }"] + [f"{key}={shlex.quote(values[key])}" for key in values]
         assert lava_reads(root, "\n".join(lines + definition["run"]["steps"]), stage) == want
     stage.gct("run", "-t", "skip", "other")
     report = lava_reads(root, "gct results --exit-zero -f lava out other", stage)
@@ -93,5 +93,6 @@ def test_the_gitlab_jobs_cover_the_suite(root, stage):
         cases += [case.get("name") for case in junit.iter("testcase")]
     assert statuses == [0, 0, 1, 1] and len(cases) == 6
     assert run(pipeline["gct-report"]["script"]) == 1
-    assert all((stage.folder / path).exists() for path in pipeline["gct-report"]["artifacts"]["paths"])
+    for path in pipeline["gct-report"]["artifacts"]["paths"]:
+        assert (stage.folder / path).exists()
     assert list(load_json((stage.folder / "results.json").read_text())["tests"]) == cases

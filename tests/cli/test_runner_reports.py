@@ -50,7 +50,8 @@ def test_the_table_names_what_is_unexpected(machines):
         skip 1 1
         fail 2 3
         unexpected 0 2""".splitlines()]
-    assert "  tgl: igt@b@skip-known: skip, not in the table of expected skips: no such unit" in lines
+    assert ("  tgl: igt@b@skip-known: skip, not in the table of expected skips: no such unit"
+            in lines)
     assert machines.json("tgl")["gct"]["unexpected"] == ["igt@b@skip-known", "igt@b@sh-markup"]
 
 

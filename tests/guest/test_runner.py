@@ -14,9 +14,10 @@ SYSCTL = "/proc/sys/kernel/domainname"
 def stage(build, guest, tmp_path_factory):
     """The first boot ends in a panic; the second resumes, and then does all the rest."""
     stage = Stage(build, tmp_path_factory.mktemp("runner"))
-    # The pause lets the runner see that the subtest has started.
+    # The loop lets the runner see that the subtest has started.
     stage.add("panic", "pass-1 fail-2 sh-panic pass-4 skip-5", panic=(
-        "until grep -q sh-panic $GCT_ARTIFACT_DIR/out.txt; do :; done; echo c >/proc/sysrq-trigger"))
+        "until grep -q sh-panic $GCT_ARTIFACT_DIR/out.txt; do :; done\n"
+        "echo c >/proc/sysrq-trigger"))
     stage.add("pass-6")
     stage.add("log", "pass-1 sh-warns pass-3 sh-fails sh-notice",
               warns="echo '<4>first warning' >/dev/kmsg", notice="echo '<5>notice' >/dev/kmsg",
