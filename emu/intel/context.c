@@ -209,6 +209,7 @@ static void take_switching_time(struct intel_engine *engine)
 
 void intel_context_set(struct intel_engine *engine, uint32_t address, bool restore_inhibit)
 {
+	engine->blank_context = restore_inhibit;
 	if (engine->has_context && engine->context_address == address)
 		return;
 	if (engine->has_context)
@@ -273,6 +274,7 @@ void intel_context_load(struct intel_engine *engine, uint32_t address, uint32_t 
 		*intel_engine_reg(engine, RING_POWER_STATE) = read_dword(engine, IMAGE_POWER_STATE);
 	intel_context_load_tail(engine);
 
+	engine->blank_context = inhibit;
 	restore_state(engine, inhibit);
 	if (!inhibit) {
 		restore_list(engine, image->oa_context_control, &oa_control, 1);

@@ -68,6 +68,11 @@ void intel_engine_hang(struct intel_engine *engine, const char *format, ...)
 	engine->hung = true;
 }
 
+uint32_t intel_engine_random(struct intel_engine *engine, uint32_t limit)
+{
+	return g_rand_int(engine->gpu->random) % limit;
+}
+
 bool intel_engine_has_fault(const struct intel_engine *engine, const char *name)
 {
 	const char *const *faults = engine->gpu->host->faults;
@@ -302,7 +307,7 @@ static void run_pipeline_packet(struct intel_engine *engine, uint32_t header, ui
 		.dwords = dwords,
 		.length = pipeline_packet_length(engine, header),
 		.state = engine->pipeline_state,
-		.privileged = intel_engine_is_privileged(engine),
+		.blank_context = engine->has_context && engine->blank_context,
 	};
 
 	if (!fetch(engine, dwords, packet.length) || engine->position.skipping)

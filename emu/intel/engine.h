@@ -87,6 +87,7 @@ struct intel_engine {
 
 	/* The loaded context. */
 	bool has_context;
+	bool blank_context; /* Its restore was inhibited. */
 	uint32_t context_address;
 	uint32_t context_id;
 	uint64_t context_since;

@@ -57,8 +57,8 @@ struct intel_packet {
 	 * so it holds no pointers. Only render and compute engines keep it across a switch.
 	 */
 	void *state;
-	/* The driver's own batches (ring, golden state, residual clearing) come here too. */
-	bool privileged;
+	/* The context was loaded without its image, as drivers do for batches of their own. */
+	bool blank_context;
 };
 
 /* Supplied by render/. */
@@ -80,6 +80,9 @@ uint32_t intel_engine_register(struct intel_engine *engine, uint32_t offset);
 
 /* Accounts for a packet's work. At most one call per packet. */
 void intel_engine_add_work(struct intel_engine *engine, const struct intel_work *work);
+
+/* A number below @limit, by the machine's seed. */
+uint32_t intel_engine_random(struct intel_engine *engine, uint32_t limit);
 
 /* Whether a fault of this name was injected; the table of faults is in faults.c. */
 bool intel_engine_has_fault(const struct intel_engine *engine, const char *name);

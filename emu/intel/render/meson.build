@@ -1,1 +1,13 @@
-emu_sources += files('render.c')
+emu_sources += files(
+  'blit.c',
+  'dispatch.c',
+  'draw.c',
+  'job.c',
+  'kernel.c',
+  'pixels.c',
+  'render.c',
+  'state.c',
+  'surface.c',
+  'thread.c',
+  'vertices.c',
+)

@@ -1,9 +1,87 @@
-#include "intel/pipeline.h"
+/* Hands each packet to the pipeline that it belongs to. */
+#include "intel/render/job.h"
 
-const size_t intel_render_state_size = 0;
+#define CLIENT_2D 2
 
-/* No pipeline is modelled yet: packets are passed over. */
+#define OPCODE_PIPELINE_SELECT 0x6904
+#define OPCODE_MEDIA_OBJECT 0x7100
+#define OPCODE_MEDIA_OBJECT_PRT 0x7102
+#define OPCODE_MEDIA_OBJECT_WALKER 0x7103
+#define OPCODE_GPGPU_OBJECT 0x7104
+#define OPCODE_GPGPU_WALKER 0x7105
+#define OPCODE_COMPUTE_WALKER 0x7208
+#define OPCODE_PIPE_CONTROL 0x7a00
+#define OPCODE_3DPRIMITIVE 0x7b00
+
+const size_t intel_render_state_size = sizeof(struct render_state);
+
+G_STATIC_ASSERT(sizeof(struct render_state) <= 8192);
+
+static void select_pipeline(struct render_job *job)
+{
+	uint32_t mask = job->verx10 >= 90 ? render_bits(job->dwords[0], 9, 8) : 3;
+
+	job->state->pipeline = (job->state->pipeline & ~mask) | (job->dwords[0] & mask);
+}
+
+static void run_render_packet(struct render_job *job)
+{
+	uint32_t opcode = job->dwords[0] >> 16;
+
+	switch (opcode) {
+	case OPCODE_PIPELINE_SELECT:
+		select_pipeline(job);
+		break;
+	case OPCODE_3DPRIMITIVE:
+		render_draw(job);
+		break;
+	case OPCODE_GPGPU_WALKER:
+	case OPCODE_COMPUTE_WALKER:
+		if (job->verx10 >= 70 && (opcode == OPCODE_COMPUTE_WALKER) == (job->verx10 >= 125))
+			render_dispatch(job);
+		else
+			render_malformed(job, "this GPU has no walker with the opcode %#x", opcode);
+		break;
+	case OPCODE_MEDIA_OBJECT:
+	case OPCODE_MEDIA_OBJECT_PRT:
+	case OPCODE_MEDIA_OBJECT_WALKER:
+	case OPCODE_GPGPU_OBJECT:
+		render_unmodelled(job, "the media packet %#x", opcode);
+		break;
+	default:
+		render_record_state(job);
+	}
+}
+
 void intel_render_execute(const struct intel_packet *packet)
 {
-	(void)packet;
+	if (packet->dwords[0] >> 16 == OPCODE_PIPE_CONTROL)
+		return;
+
+	struct render_job job = {
+		.packet = packet,
+		.engine = packet->engine,
+		.state = packet->state,
+		.verx10 = packet->verx10,
+		.dwords = packet->dwords,
+		.length = packet->length,
+	};
+
+	if (packet->dwords[0] >> 29 == CLIENT_2D) {
+		render_blit(&job);
+	} else if (packet->engine_class != INTEL_ENGINE_RENDER &&
+		   packet->engine_class != INTEL_ENGINE_COMPUTE) {
+		render_unmodelled(&job, "the packet %#010x on this engine", packet->dwords[0]);
+	} else if (packet->blank_context) {
+		/* Contexts inherit the driver's null state, which must not stand in for their own. */
+		return;
+	} else if (packet->verx10 >= 200) {
+		if (packet->dwords[0] >> 16 == OPCODE_3DPRIMITIVE ||
+		    packet->dwords[0] >> 16 == OPCODE_COMPUTE_WALKER)
+			render_unmodelled(&job, "a draw or dispatch on Xe2");
+	} else {
+		run_render_packet(&job);
+	}
+	if (job.work.clocks && !job.malformed)
+		intel_engine_add_work(job.engine, &job.work);
 }
