@@ -7,7 +7,6 @@
 #define RING(context) (0x14000 + 0x1000 * (context))
 #define SEQNO(context) (STATUS_PAGE + 0x200 + 8 * (context))
 #define GEN6_DIRECTORY 0x3fe00 /* An index in the GGTT. */
-#define CONTEXTS 3
 
 const char *const all_gpus[] = { "ilk", "snb", "ivb", "hsw", "bdw", "skl", "icl", "tgl", NULL };
 
@@ -89,7 +88,7 @@ static void map_memory(struct rig *rig)
 			unbound || near(address, PPGTT_ONLY) ? SCRATCH_PAGE : address);
 		rig_memory(rig, TABLES)[page * stride] = (unbound ? SCRATCH_PAGE : address) | 1;
 	}
-	for (uint32_t level = 1; level < 4; level++)
+	for (uint32_t level = 1; level < 5; level++)
 		*rig_memory(rig, TABLES + 4096 * level) = (TABLES + 4096 * (level - 1)) | 1;
 	if (rig->verx10 >= 60 && rig->verx10 < 80)
 		rig_map(rig, GEN6_DIRECTORY * 4096, TABLES);
@@ -115,12 +114,14 @@ static void start_engine(struct rig *rig)
 		state[0x05] = 0;
 		state[0x09] = RING(context);
 		state[0x0b] = 1;
-		state[0x33] = TABLES + 3 * 4096;
+		state[0x33] = TABLES + (rig->verx10 >= 200 ? 4 : 3) * 4096;
 	}
 }
 
 static void enable_interrupts(struct rig *rig)
 {
+	if (rig->verx10 > 120)
+		rig_write(rig, 0x190008, BIT(31));
 	if (rig->verx10 < 110)
 		rig_write(rig, rig->verx10 < 80 ? 0x4401c : 0x4430c, ~0U);
 	rig_write(rig,
@@ -134,7 +135,9 @@ struct rig *rig_new(const char *gpu, const char *fault)
 {
 	const struct emu_gpu *row = emu_intel_family.gpus;
 	struct rig *rig = g_new0(struct rig, 1);
-	struct emu_board board = { 0 };
+	g_autoptr(GHashTable) firmware = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
+							       (GDestroyNotify)g_bytes_unref);
+	struct emu_board board = { .firmware = firmware };
 
 	while (strcmp(row->name, gpu) != 0)
 		row++;
@@ -151,6 +154,8 @@ struct rig *rig_new(const char *gpu, const char *fault)
 	map_memory(rig);
 	start_engine(rig);
 	enable_interrupts(rig);
+	if (rig->verx10 > 120)
+		rig_start_guc(rig);
 	rig_begin(rig, BATCH(0));
 	rig_run(rig, MS);
 	return rig;
@@ -271,7 +276,9 @@ static void submit_context(struct rig *rig, unsigned int context)
 	uint32_t low = IMAGE(context) | 0x119;
 
 	image_state(rig, context)[0x07] = rig->tails[context];
-	if (rig->verx10 < 110) {
+	if (rig->verx10 > 120) {
+		assert_int_equal(ASK_GUC(rig, GUC_SUBMIT, context), GUC_SUCCESS);
+	} else if (rig->verx10 < 110) {
 		rig_write(rig, RCS + 0x230, 0);
 		rig_write(rig, RCS + 0x230, 0);
 		rig_write(rig, RCS + 0x230, CONTEXT_ID(context));

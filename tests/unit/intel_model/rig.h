@@ -22,6 +22,7 @@
 #define PPGTT_ONLY 0x110000 /* Scratch in the GGTT. */
 #define UNBOUND 0x150000 /* Scratch in both. */
 #define IMAGE(context) (0x80000 + 0x10000 * (context))
+#define CONTEXTS 3
 #define CONTEXT_ID(context) (((context) + 1) << 5)
 
 #define RCS 0x2000
@@ -50,6 +51,8 @@ struct rig {
 	uint32_t tails[3];
 	uint32_t seqno;
 	bool hold_preemption;
+	unsigned int guc_resets; /* Of an engine, as the GuC has reported them. */
+	unsigned int guc_mode_changes;
 };
 
 extern const char *const all_gpus[];
@@ -103,3 +106,22 @@ void rig_start_oa(struct rig *rig, unsigned int format, int exponent);
 void rig_program_test_logic(struct rig *rig);
 unsigned int rig_default_format(const struct rig *rig);
 uint32_t rig_oa_tail(struct rig *rig);
+
+/* rig_guc.c */
+
+#define GUC_SUBMIT 0x1000
+#define GUC_SET_MODE 0x1001
+#define GUC_SUCCESS 0xf0000000
+
+/* Starts the primary GT's GuC, and registers and enables the contexts. */
+void rig_start_guc(struct rig *rig);
+/* Sends a request through the ring and returns the first dword of its answer. */
+uint32_t rig_ask_guc(struct rig *rig, const uint32_t *message, size_t length);
+#define ASK_GUC(rig, ...) \
+	rig_ask_guc(rig, (uint32_t[]){ __VA_ARGS__ }, sizeof((uint32_t[]){ __VA_ARGS__ }) / 4)
+/* Counts the events that have arrived, and returns the last answer among them, or 0. */
+uint32_t rig_hear_guc(struct rig *rig);
+void rig_set_policy(struct rig *rig, unsigned int context, uint32_t priority, uint32_t timeslice_us,
+		    uint32_t preempt_timeout_us);
+/* Adds a register to those that the GuC keeps across a reset of the render engine. */
+void rig_list_register(struct rig *rig, uint32_t offset);
