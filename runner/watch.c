@@ -25,8 +25,8 @@
 #define STATUS_CANNOT_RUN 127
 
 enum source {
-	FROM_OUT = GCT_OUT,
-	FROM_ERR = GCT_ERR,
+	FROM_OUT,
+	FROM_ERR,
 	FROM_KERNEL,
 	FROM_SIGNALS,
 	SOURCES
@@ -114,21 +114,6 @@ bool gct_watcher_asked_to_stop(struct gct_watcher *watcher)
 	return watcher->stop_signal;
 }
 
-static bool read_pipe(struct watch *watch, enum source source)
-{
-	char block[PIPE_BLOCK_SIZE];
-	int *fd = &watch->sources[source].fd;
-	ssize_t got = *fd >= 0 ? read(*fd, block, sizeof(block)) : 0;
-
-	if (!got)
-		*fd = -1;
-	if (got <= 0)
-		return false;
-	gct_logbook_output(watch->logbook, (enum gct_stream_id)source, block, got);
-	watch->active_ns = gct_now_ns();
-	return true;
-}
-
 static void read_kernel(struct watch *watch, unsigned int most)
 {
 	int *fd = &watch->sources[FROM_KERNEL].fd;
@@ -153,6 +138,35 @@ static void read_kernel(struct watch *watch, unsigned int most)
 			return;
 		}
 	}
+}
+
+static size_t read_block(struct watch *watch, enum source source, char *block)
+{
+	int *fd = &watch->sources[source].fd;
+	ssize_t got = *fd >= 0 ? read(*fd, block, PIPE_BLOCK_SIZE) : 0;
+
+	if (!got)
+		*fd = -1;
+	if (got <= 0)
+		return 0;
+	watch->active_ns = gct_now_ns();
+	return got;
+}
+
+/*
+ * Stdout is read first and written last. So a verdict reaches the disk only after the warnings
+ * that came before it, and a crash cannot turn a warning into a pass.
+ */
+static bool read_sources(struct watch *watch, unsigned int kernel_records)
+{
+	char out[PIPE_BLOCK_SIZE], err[PIPE_BLOCK_SIZE];
+	size_t out_size = read_block(watch, FROM_OUT, out);
+	size_t err_size = read_block(watch, FROM_ERR, err);
+
+	read_kernel(watch, kernel_records);
+	gct_logbook_output(watch->logbook, GCT_ERR, err, err_size);
+	gct_logbook_output(watch->logbook, GCT_OUT, out, out_size);
+	return out_size || err_size;
 }
 
 static double seconds_since(uint64_t ns)
@@ -229,11 +243,7 @@ static bool take_turn(struct watch *watch, char **why)
 	if (poll(watch->sources, SOURCES, (int)(wait_s * G_TIME_SPAN_MILLISECOND) + 1) < 0)
 		return true;
 
-	for (enum source source = FROM_OUT; source <= FROM_ERR; source++)
-		if (watch->sources[source].revents)
-			read_pipe(watch, source);
-	if (watch->sources[FROM_KERNEL].revents)
-		read_kernel(watch, KERNEL_RECORDS_PER_TURN);
+	read_sources(watch, KERNEL_RECORDS_PER_TURN);
 	/* Whoever asks a second time does not want to wait. */
 	if (watch->sources[FROM_SIGNALS].revents && read_signals(watch->watcher) &&
 	    watch->cause == GCT_KILLED_FOR_SIGNAL)
@@ -263,10 +273,8 @@ struct gct_ending gct_watch(struct gct_watcher *watcher, struct gct_logbook *log
 
 	bool gone = gct_process_end(&watch.process);
 
-	for (enum source source = FROM_OUT; source <= FROM_ERR; source++)
-		for (int i = 0; i < LAST_PIPE_READS && read_pipe(&watch, source); i++)
-			continue;
-	read_kernel(&watch, LAST_KERNEL_RECORDS);
+	for (int i = 0; i < LAST_PIPE_READS && read_sources(&watch, LAST_KERNEL_RECORDS); i++)
+		continue;
 	gct_process_close(&watch.process);
 	if (why)
 		gct_logbook_note(logbook, "%s; the test was killed.", why);

@@ -314,6 +314,17 @@ def test_resume_accounts_for_every_test_wherever_the_runner_is_killed(stage, bui
     assert lost, "no kill came in the middle of a test"
 
 
+def test_a_verdict_is_written_after_the_warnings_before_it(stage):
+    """The runner is held until both are waiting, and then has no room for the warning."""
+    stage.add("b", "sh-warn", warn=(
+        "read -r _ _ _ runner _ </proc/$PPID/stat; kill -STOP $runner\n"
+        "seq 5000 >&2; echo 'Subtest sh-warn: SUCCESS'; kill -CONT $runner"))
+    stage.gct("run", "out", status=2, preexec_fn=lambda: resource.setrlimit(
+        resource.RLIMIT_FSIZE, (10000, 10000)))
+    stage.gct("resume", "out", status=1)
+    assert stage.results() == {"b@sh-warn": "incomplete"}
+
+
 @MODES
 def test_resume_accounts_for_every_test_after_a_power_cut(stage, mode):
     """Without --sync, any log may be short, end in zeros or be gone."""
