@@ -73,11 +73,9 @@ uint32_t intel_engine_random(struct intel_engine *engine, uint32_t limit)
 	return g_rand_int(engine->gpu->random) % limit;
 }
 
-bool intel_engine_has_fault(const struct intel_engine *engine, const char *name)
+bool intel_engine_has_fault(const struct intel_engine *engine, enum intel_fault fault)
 {
-	const char *const *faults = engine->gpu->host->faults;
-
-	return faults && g_strv_contains(faults, name);
+	return engine->gpu->faults[fault];
 }
 
 void intel_engine_interrupt(struct intel_engine *engine, uint32_t events)

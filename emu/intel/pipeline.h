@@ -6,6 +6,7 @@
 
 #include "gpu.h"
 #include "intel/events.h"
+#include "intel/faults.h"
 
 /* The longest packet that is handed over; the streamer complains of a longer one. */
 #define INTEL_MAX_PACKET_DWORDS 4096
@@ -84,8 +85,7 @@ void intel_engine_add_work(struct intel_engine *engine, const struct intel_work 
 /* A number below @limit, by the machine's seed. */
 uint32_t intel_engine_random(struct intel_engine *engine, uint32_t limit);
 
-/* Whether a fault of this name was injected; the table of faults is in faults.c. */
-bool intel_engine_has_fault(const struct intel_engine *engine, const char *name);
+bool intel_engine_has_fault(const struct intel_engine *engine, enum intel_fault fault);
 
 /* See struct emu_host. Both put the engine's name and the packet's address in front. */
 void intel_engine_complain(struct intel_engine *engine, const char *format, ...)

@@ -72,15 +72,17 @@ static void copy(struct render_job *job, bool fast)
 	g_autofree uint8_t *row = g_malloc(size);
 	uint64_t pixels = (uint64_t)width * height;
 
-	if (render_has_fault(job, "copy-drops-last-row"))
+	if (intel_engine_has_fault(job->engine, FAULT_COPY_DROPS_LAST_ROW))
 		height--;
 	for (int y = 0; y < height; y++)
 		if (!intel_engine_read(job->engine, from + y * from_pitch, row, size) ||
 		    !intel_engine_write(job->engine, to + y * to_pitch, row, size))
 			return;
 	job->work.clocks = START_CLOCKS + pixels / PIXELS_PER_CLOCK;
-	if (render_has_fault(job, "copy-counts-pixels"))
+	if (intel_engine_has_fault(job->engine, FAULT_COPY_COUNTS_PIXELS)) {
+		job->work.events[INTEL_EVENT_PIXELS_RASTERIZED] = pixels;
 		job->work.events[INTEL_EVENT_SAMPLES_WRITTEN] = pixels;
+	}
 }
 
 void render_blit(struct render_job *job)

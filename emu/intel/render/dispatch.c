@@ -201,7 +201,7 @@ static bool receive(void *unit, const struct render_instruction *instruction,
 static void run_groups(struct walk *walk)
 {
 	struct render_job *job = walk->job;
-	uint64_t groups = walk->groups - render_has_fault(job, "last-group-dropped");
+	uint64_t groups = walk->groups - intel_engine_has_fault(job->engine, FAULT_LAST_GROUP_DROPPED);
 	struct render_thread thread;
 
 	if (!render_within_limits(job, thread_limits, G_N_ELEMENTS(thread_limits)) ||
@@ -237,7 +237,7 @@ static void count_walk(const struct walk *walk)
 	};
 
 	render_add_load(job, &load);
-	if (!render_has_fault(job, "compute-statistic-stuck"))
+	if (!intel_engine_has_fault(job->engine, FAULT_COMPUTE_STATISTIC_STUCK))
 		job->work.statistics[INTEL_STAT_CS_INVOCATIONS] =
 			walk->groups * ((walk->threads - 1) * width + last);
 }

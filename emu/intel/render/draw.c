@@ -137,7 +137,7 @@ static uint64_t pack_threads(struct render_job *job, uint64_t quads)
 {
 	uint64_t fewest = (quads + THREAD_QUADS - 1) / THREAD_QUADS;
 
-	if (render_has_fault(job, "pixel-threads-halved"))
+	if (intel_engine_has_fault(job->engine, FAULT_PIXEL_THREADS_HALVED))
 		return fewest / 2;
 	return MIN(fewest + intel_engine_random(job->engine, fewest / PARTIAL_THREAD_SHARE + 2),
 		   quads);
@@ -183,11 +183,11 @@ static void inject_faults(struct render_job *job)
 {
 	uint64_t *events = job->work.events;
 
-	if (render_has_fault(job, "unused-stage-counts")) {
+	if (intel_engine_has_fault(job->engine, FAULT_UNUSED_STAGE_COUNTS)) {
 		events[INTEL_EVENT_THREADS + INTEL_STAGE_VS]++;
 		events[INTEL_EVENT_TEXELS] += QUAD_PIXELS;
 	}
-	if (render_has_fault(job, "pixel-statistic-stuck"))
+	if (intel_engine_has_fault(job->engine, FAULT_PIXEL_STATISTIC_STUCK))
 		job->work.statistics[INTEL_STAT_PS_INVOCATIONS] = 0;
 }
 

@@ -45,11 +45,6 @@ bool render_has_length(struct render_job *job, const char *name, unsigned int le
 	       render_malformed(job, "%s has %u dwords and needs %u", name, job->length, length);
 }
 
-bool render_has_fault(const struct render_job *job, const char *name)
-{
-	return intel_engine_has_fault(job->engine, name);
-}
-
 uint64_t render_address(const struct render_job *job, const uint32_t *dwords)
 {
 	return job->verx10 >= 80 ? (dwords[0] | (uint64_t)dwords[1] << 32) & ADDRESS_MASK :

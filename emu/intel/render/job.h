@@ -68,7 +68,6 @@ bool render_malformed(struct render_job *job, const char *format, ...) G_GNUC_PR
 bool render_unmodelled(struct render_job *job, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 bool render_has_length(struct render_job *job, const char *name, unsigned int length);
-bool render_has_fault(const struct render_job *job, const char *name);
 
 /* One dword, or two from gen8. */
 uint64_t render_address(const struct render_job *job, const uint32_t *dwords);

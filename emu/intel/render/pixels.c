@@ -147,7 +147,7 @@ static bool fill(struct render_job *job, const struct render_target *target,
 	for (size_t i = 0; i < size; i++)
 		row[i] = colour[i % CHANNELS];
 	for (int y = box->y0; size && y < y1; y++) {
-		if (y == y1 - 1 && render_has_fault(job, "wrong-pixel"))
+		if (y == y1 - 1 && intel_engine_has_fault(job->engine, FAULT_WRONG_PIXEL))
 			row[size - 1] ^= 1;
 		if (!intel_engine_write(job->engine, left + (uint64_t)y * target->pitch, row, size))
 			return render_malformed(job, "row %d of the target cannot be written", y);

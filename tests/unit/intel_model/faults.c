@@ -1,5 +1,5 @@
 /* Each fault must change what a guest can see, on every GPU that it is offered for. */
-#include "rig.h"
+#include "scene.h"
 
 static void record(struct rig *rig, GChecksum *seen)
 {
@@ -42,6 +42,20 @@ static void draw(struct rig *rig, GChecksum *seen)
 	g_checksum_update(seen, (const guchar *)&vertices, sizeof(vertices));
 	rig_reset(rig);
 	rig_work(rig, &work);
+}
+
+static void run_workloads(struct rig *rig, const char *gpu, GChecksum *seen)
+{
+	for (enum scene_kind kind = 0; kind < SCENE_KINDS; kind++) {
+		struct scene scene;
+
+		if (!scene_build(&scene, rig, gpu, kind))
+			continue;
+		scene_run(&scene);
+		g_checksum_update(seen, (const guchar *)rig_memory(rig, SCENE_TARGET), SCENE_BYTES);
+		g_checksum_update(seen, (const guchar *)scene.work.statistics,
+				  sizeof(scene.work.statistics));
+	}
 }
 
 static void wait_and_compete(struct rig *rig, GChecksum *seen)
@@ -89,6 +103,7 @@ static char *observe(const char *gpu, const char *fault)
 	rig_start_oa(rig, rig_default_format(rig), -1);
 	take_snapshots(rig, seen);
 	draw(rig, seen);
+	run_workloads(rig, gpu, seen);
 	if (rig->verx10 >= 60) {
 		keep_another_engine_busy(rig);
 		wait_and_compete(rig, seen);

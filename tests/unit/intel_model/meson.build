@@ -1,3 +1,8 @@
-foreach part : ['streamer', 'submission', 'reports', 'faults', 'guc', 'xe_reports']
-  unit_tests += {'intel_model_' + part: [files(part + '.c', 'rig.c', 'rig_guc.c'), libemu]}
+rig = files('rig.c', 'rig_guc.c')
+
+foreach part : ['streamer', 'submission', 'reports', 'guc', 'xe_reports']
+  unit_tests += {'intel_model_' + part: [files(part + '.c') + rig, libemu]}
+endforeach
+foreach part : ['faults', 'render']
+  unit_tests += {'intel_model_' + part: [files(part + '.c', 'scene.c') + rig, [libemu, libgct]]}
 endforeach
