@@ -80,11 +80,13 @@ unsigned int gct_exponent_at_most(const struct gct_gpu_facts *facts, uint64_t ns
 
 static bool has_features_for(const struct gct_device *dev, const struct gct_stream_config *config)
 {
+	const bool default_engine =
+		config->engine->engine_class == GCT_ENGINE_RENDER && !config->engine->instance;
+
 	return gct_stream_has(dev, GCT_STREAM_BASIC) &&
 	       (!config->hold_preemption || gct_stream_has(dev, GCT_STREAM_HOLD_PREEMPTION)) &&
 	       (!config->poll_period_ns || gct_stream_has(dev, GCT_STREAM_POLL_PERIOD)) &&
-	       (config->engine == gct_device_engine(dev, GCT_ENGINE_RENDER) ||
-		gct_stream_has(dev, GCT_STREAM_CHOOSE_ENGINE));
+	       (default_engine || gct_stream_has(dev, GCT_STREAM_CHOOSE_ENGINE));
 }
 
 const struct gct_engine *gct_stream_engine(const struct gct_device *dev,

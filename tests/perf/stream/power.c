@@ -39,6 +39,8 @@ GCT_TEST(rc6_disable,
 
 	gct_require(t, !switch_file || (!read_card_file(t, switch_file, &enabled) && enabled),
 		    "RC6 is off on this GPU; is it disabled in the firmware?");
+	gct_require(t, falls_asleep(t),
+		    "the GPU does not sleep even without a stream; see the kernel's log for why");
 
 	struct gct_stream *stream = gct_test_start_stream(t, &config);
 	const uint64_t before = slept_ms(t);

@@ -50,6 +50,21 @@ static void expect_ratios(struct gct_test *t, const struct gct_metric_set *set,
 	}
 }
 
+/*
+ * Intel's TestOa routes a constant 1 through the multiplexers to its Counter8. No measurement says
+ * how exactly that follows the clock, so this only tells a working route from a dead or wrong one.
+ */
+static void expect_mux_clock(struct gct_test *t, const struct gct_metric_set *set,
+			     const struct gct_accumulator *sums, uint64_t clocks)
+{
+	const struct gct_counter *counter = gct_metric_set_counter(set, "Counter8");
+
+	if (counter)
+		gct_expect_range(t, gct_counter_value(counter, sums->slots).integer, clocks * 0.9,
+				 clocks * 1.1,
+				 "%s's multiplexers do not bring the clock to Counter8", set->symbol);
+}
+
 /* A busy GPU's clock runs. Half its lowest frequency leaves room for throttling. */
 static void expect_busy_fields(struct gct_test *t, const struct sampling *sampling,
 			       struct span busy)
@@ -72,6 +87,7 @@ static void expect_busy_fields(struct gct_test *t, const struct sampling *sampli
 	if (sampling->stream->config.engine->engine_class != GCT_ENGINE_RENDER)
 		return;
 	expect_ratios(t, set, format, &sums, clocks);
+	expect_mux_clock(t, set, &sums, clocks);
 
 	/* Another client's context may come and go, and a switch takes some microseconds. */
 	if (busy_cycles && gct_format_has_inputs(format, busy_cycles))

@@ -17,7 +17,7 @@
 /* Skipped reports are exceptions. Over this many periods, IGT too wants nine in ten to come. */
 #define PERIODS_FOR_A_COUNT 1000
 
-/* Ice Lake's timer can write one report twice. */
+/* Ice Lake's timer can write a report twice. If all came twice, half would be repeats. */
 #define VERX10_WITH_TWIN_REPORTS 110
 
 static void meet_context_ids(struct gct_test *t)
@@ -298,8 +298,9 @@ void expect_sound_as(struct gct_test *t, const struct sampling *sampling,
 	const struct gct_verdict *verdict = gct_checker_finish(checker);
 
 	expect_rules(t, sampling->capture, verdict);
-	if (t->gen->verx10 != VERX10_WITH_TWIN_REPORTS)
-		gct_expect_cmp(t, verdict->repeats, ==, 0, "reports were delivered twice");
+	gct_expect_cmp(t, verdict->repeats, <=,
+		       t->gen->verx10 == VERX10_WITH_TWIN_REPORTS ? verdict->reports * 0.25 : 0,
+		       "reports were delivered twice");
 	if (!timer_is_whole)
 		return;
 	/* A loss ends a run of intervals, so a capture that is full of them may have none. */

@@ -12,7 +12,7 @@
 #include "sampling.h"
 
 #define DEFAULT_POLL_NS (5 * GCT_NS_PER_MS)
-#define RUN_LENGTH 6
+#define RUN_LENGTH 4
 #define PLENTY 1024
 
 /* For waking a process and reading. Less than what separates the rhythms that are told apart. */
