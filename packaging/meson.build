@@ -10,7 +10,9 @@ meson.add_install_script('install-headers', source_root / 'lib', get_option('inc
 
 install_subdir(source_root / 'docs', install_dir: get_option('datadir') / 'doc/gct')
 install_data(source_root / 'README.md', install_dir: get_option('datadir') / 'doc/gct')
-install_subdir(source_root / 'scripts/farm', install_dir: get_option('datadir') / 'gct')
+install_subdir(source_root / 'scripts/farm',
+  exclude_files: ['fetch-lava', 'fetch-xfails'],
+  install_dir: get_option('datadir') / 'gct')
 install_data(source_root / 'tests/expected/results.txt',
   rename: 'emulated-results.txt',
   install_dir: get_option('datadir') / 'gct')

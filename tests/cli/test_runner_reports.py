@@ -2,8 +2,10 @@
 
 import json
 import re
+import subprocess
 import tarfile
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
@@ -211,11 +213,8 @@ def test_igts_own_lists_load(stage, shared_data):
         assert stage.gct(*selection, "-b", lists / blacklist).stdout.split() == want != names
 
 
-def test_the_kernels_own_xfails_load(stage, shared_data):
-    """The archive holds the .txt files of Linux 6.12's drivers/gpu/drm/ci/xfails."""
-    if not (shared_data / "drm-ci-xfails.tar.xz").exists():
-        pytest.skip(f"no drm-ci-xfails.tar.xz in {shared_data}")
-    folder = unpack(shared_data / "drm-ci-xfails.tar.xz", stage.folder)
+def test_the_kernels_own_xfails_load(stage, root):
+    folder = Path(subprocess.check_output([root / "scripts/farm/fetch-xfails"], text=True).strip())
     stage.add("pass")
     stage.add("i915_suspend", "pass")
     stage.add("core_setmaster_vs_auth")
