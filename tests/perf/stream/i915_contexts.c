@@ -5,6 +5,7 @@
 #include "sampling.h"
 #include "stream/i915.h"
 
+#define CONTEXT_ID_TIMEOUT_NS (490 * GCT_NS_PER_MS) /* Half a second, less a jiffy. */
 #define DEFAULT_SETTLING_NS (500 * GCT_NS_PER_US)
 #define RIVAL_TURNS 3
 
@@ -120,9 +121,8 @@ GCT_TEST(idle_reports_have_no_context,
 		    "%s's reports do not mark an idle engine", t->dev->facts.platform->title);
 	gct_must(t, gct_i915_param(t->dev, I915_PARAM_PERF_REVISION, &revision),
 		 "read the perf revision");
-	gct_require(
-		t, !t->gen->query_needs_context || revision >= REVISION_WITH_GEN12_VALID_BIT,
-		"this i915 lacks support for gen12's context-valid bit; Linux 6.12 has it");
+	gct_require(t, !t->gen->query_needs_context || revision >= REVISION_WITH_GEN12_VALID_BIT,
+		    "this i915 lacks support for gen12's context-valid bit; Linux 6.12 has it");
 
 	struct sampling sampling = sampling_start(t, &config);
 
@@ -170,11 +170,17 @@ GCT_TEST(open_waits_for_config,
 
 	GThread *thread = g_thread_new("releaser", release_later, &releaser);
 	const int error = gct_stream_open(t->dev, &config, &stream);
+	const uint64_t took_ns = gct_now_ns() - (releaser.at_ns - hold_ns);
 	const bool waited = releaser.released;
 
 	g_thread_join(thread);
-	gct_must(t, error, "open a stream on a busy context");
-	gct_expect(t, waited, "the open returned while its config was still queued behind a batch");
+	/* Under a GuC, i915 first runs a request to learn the context's id, and bounds that wait.
+	 */
+	if (error != -ETIME || took_ns < CONTEXT_ID_TIMEOUT_NS) {
+		gct_must(t, error, "open a stream on a busy context");
+		gct_expect(t, waited,
+			   "the open returned while its config was still queued behind a batch");
+	}
 	gct_test_wait(t, batch);
 }
 
