@@ -132,8 +132,7 @@ static const struct intel_forcewake primary_forcewake[] = {
 static const struct intel_forcewake media_forcewake[] = {
 	{ MEDIA + FORCEWAKE_MT, MEDIA + 0xdfc },
 	{ MEDIA + 0xa540, MEDIA + 0xd50 }, /* Video */
-	{ MEDIA + 0xa548,
-	  MEDIA + 0xd58 }, /* The second video engine's, used before its fuse is read */
+	{ MEDIA + 0xa548, MEDIA + 0xd58 }, /* Fused off, but touched first */
 	{ MEDIA + 0xa560, MEDIA + 0xd70 }, /* Video enhancement */
 	{ MEDIA + 0xa618, MEDIA + 0xdf8 }, /* The security controller */
 	{ 0 },
