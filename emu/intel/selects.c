@@ -15,6 +15,7 @@
 #define EVENT_VIDEO_BUSY 0x0200
 #define EVENT_CORE_CLOCKS 0x3e00
 #define EVENT_GPU_BUSY 0x5a00
+#define EVENT_SAMPLES_RASTERIZED 0x6805
 #define EVENT_SLICE_HALF_CLOCKS 0x7e00
 
 static struct intel_counter_source core_clocks(const struct intel_gpu *gpu, uint32_t select)
@@ -38,6 +39,8 @@ static struct intel_counter_source selected_source(const struct intel_gpu *gpu, 
 		return (struct intel_counter_source){ INTEL_EVENT_RENDER_BUSY };
 	if (!gpu->primary && event == EVENT_CORE_CLOCKS)
 		return core_clocks(gpu, select);
+	if (!gpu->primary && event == EVENT_SAMPLES_RASTERIZED)
+		return (struct intel_counter_source){ INTEL_EVENT_PIXELS_RASTERIZED };
 	if (!gpu->primary && event == EVENT_SLICE_HALF_CLOCKS)
 		return (struct intel_counter_source){ INTEL_EVENT_CLOCK, 1,
 						      gpu->traits->cores.slices - 1 };

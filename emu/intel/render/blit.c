@@ -59,7 +59,8 @@ static void copy(struct render_job *job, bool fast)
 	uint64_t from = pixel_address(render_address(job, &source[2]), from_pitch, source[0]);
 	int width = x_of(dwords[3]) - x_of(dwords[2]), height = y_of(dwords[3]) - y_of(dwords[2]);
 
-	if (MIN(x_of(dwords[2]), y_of(dwords[2])) < 0 || MIN(x_of(source[0]), y_of(source[0])) < 0) {
+	if (MIN(x_of(dwords[2]), y_of(dwords[2])) < 0 ||
+	    MIN(x_of(source[0]), y_of(source[0])) < 0) {
 		render_unmodelled(job, "a negative coordinate");
 		return;
 	}

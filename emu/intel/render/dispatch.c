@@ -12,7 +12,12 @@
 #define ONE_OWORD_LOW 0
 #define HEADER_OFFSET 2
 
-enum axis { X, Y, Z, AXES };
+enum axis {
+	X,
+	Y,
+	Z,
+	AXES
+};
 
 /* Where g0 has the group's id. */
 static const unsigned int id_dwords[AXES] = { 1, 6, 7 };
@@ -103,8 +108,8 @@ static bool load_descriptor(struct render_job *job)
 	uint32_t start = render_get(job, &descriptors_start);
 
 	if (!render_exists(job, &descriptor_index)) {
-		memcpy(job->structures[DESCRIPTOR - RENDER_PACKETS], &job->dwords[INLINE_DESCRIPTOR],
-		       size);
+		memcpy(job->structures[DESCRIPTOR - RENDER_PACKETS],
+		       &job->dwords[INLINE_DESCRIPTOR], size);
 		return true;
 	}
 	if ((index + 1) * size > render_get(job, &descriptors_size) ||
@@ -120,7 +125,8 @@ static bool measure_walk(struct walk *walk)
 	struct render_job *job = walk->job;
 
 	walk->threads = render_get(job, &group_threads);
-	if (render_exists(job, &thread_width) && walk->threads != render_get(job, &thread_width) + 1)
+	if (render_exists(job, &thread_width) &&
+	    walk->threads != render_get(job, &thread_width) + 1)
 		return render_malformed(job, "a group has %u threads here and %u in its descriptor",
 					render_get(job, &thread_width) + 1, walk->threads);
 	if (render_get(job, &simd_size) > SIMD32)
@@ -145,7 +151,8 @@ static bool write_block(struct walk *walk, const struct render_send *send,
 	uint64_t offset;
 
 	if (!send->has_header || send->length != 2)
-		return render_malformed(job, "a write of one OWord needs a header and one register");
+		return render_malformed(job,
+					"a write of one OWord needs a header and one register");
 	if (!render_are_known(job, "a block's offset", &message[HEADER_OFFSET], 1) ||
 	    !render_are_known(job, "a block's data", data, G_N_ELEMENTS(values)))
 		return false;
@@ -201,7 +208,8 @@ static bool receive(void *unit, const struct render_instruction *instruction,
 static void run_groups(struct walk *walk)
 {
 	struct render_job *job = walk->job;
-	uint64_t groups = walk->groups - intel_engine_has_fault(job->engine, FAULT_LAST_GROUP_DROPPED);
+	uint64_t groups =
+		walk->groups - intel_engine_has_fault(job->engine, FAULT_LAST_GROUP_DROPPED);
 	struct render_thread thread;
 
 	if (!render_within_limits(job, thread_limits, G_N_ELEMENTS(thread_limits)) ||
@@ -227,7 +235,8 @@ static void count_walk(const struct walk *walk)
 {
 	struct render_job *job = walk->job;
 	unsigned int width = 8U << render_get(job, &simd_size);
-	unsigned int last = __builtin_popcount(render_bits(render_get(job, &last_mask), width - 1, 0));
+	unsigned int last =
+		__builtin_popcount(render_bits(render_get(job, &last_mask), width - 1, 0));
 	const struct render_load load = {
 		.stage = INTEL_STAGE_CS,
 		.threads = walk->groups * walk->threads,
@@ -252,7 +261,8 @@ void render_dispatch(struct render_job *job)
 	job->name = name;
 	if (!render_require_state(job, PIPELINE_GPGPU) || !load_descriptor(job) ||
 	    !render_all_nonzero(job, required, G_N_ELEMENTS(required)) ||
-	    !render_all_nonzero(job, &group_threads, 1) || !render_all_nonzero(job, &last_mask, 1) ||
+	    !render_all_nonzero(job, &group_threads, 1) ||
+	    !render_all_nonzero(job, &last_mask, 1) ||
 	    !render_within_limits(job, walk_limits, G_N_ELEMENTS(walk_limits)) ||
 	    !measure_walk(&walk) || !walk.groups)
 		return;

@@ -46,8 +46,17 @@ struct render_limit {
 	struct render_field field;
 };
 
-#define RENDER_FIELD(name, ...) { name, { __VA_ARGS__ } }
-#define RENDER_GONE(since) { since, BLOCK_NONE, 0, 0, 0 }
+#define RENDER_FIELD(name, ...)     \
+	{                           \
+		name,               \
+		{                   \
+			__VA_ARGS__ \
+		}                   \
+	}
+#define RENDER_GONE(since)                 \
+	{                                  \
+		since, BLOCK_NONE, 0, 0, 0 \
+	}
 
 /* What the threads of one shader stage do, for the clock and the EU counters. */
 struct render_load {

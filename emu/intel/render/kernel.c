@@ -10,9 +10,19 @@
 #define GEN12_TYPE_UD 2
 #define FIRST_EOT_REGISTER 112
 
-enum file { FILE_ARF, FILE_GRF, FILE_MRF, FILE_IMMEDIATE };
+enum file {
+	FILE_ARF,
+	FILE_GRF,
+	FILE_MRF,
+	FILE_IMMEDIATE
+};
 
-enum encoding { GEN5, GEN8, GEN12, ENCODINGS };
+enum encoding {
+	GEN5,
+	GEN8,
+	GEN12,
+	ENCODINGS
+};
 
 enum field {
 	OPCODE,
@@ -174,8 +184,8 @@ static bool decode_move(const struct decoder *decoder, unsigned int channels,
 			  get(decoder, DST_BYTE), channels, &move->to))
 		return false;
 
-	move->is_immediate = get(decoder, SRC_IS_IMMEDIATE) ||
-			     get(decoder, SRC_FILE) == FILE_IMMEDIATE;
+	move->is_immediate =
+		get(decoder, SRC_IS_IMMEDIATE) || get(decoder, SRC_FILE) == FILE_IMMEDIATE;
 	move->immediate = decoder->dwords[3];
 	return move->is_immediate || decode_source(decoder, channels, move);
 }
@@ -183,8 +193,8 @@ static bool decode_move(const struct decoder *decoder, unsigned int channels,
 static bool decode_descriptor(const struct decoder *decoder, struct render_send *send)
 {
 	if (decoder->encoding != GEN12) {
-		send->function = decoder->job->verx10 < 60 ? bits(decoder, 95, 92) :
-							     bits(decoder, 27, 24);
+		send->function =
+			decoder->job->verx10 < 60 ? bits(decoder, 95, 92) : bits(decoder, 27, 24);
 		send->descriptor = bits(decoder, 126, 96);
 		return get(decoder, SRC1_FILE) == FILE_IMMEDIATE ||
 		       unmodelled(decoder, "a descriptor in a register");
@@ -214,8 +224,9 @@ static bool decode_send(const struct decoder *decoder, struct render_send *send)
 	if (!send->length)
 		return malformed(decoder, "sends an empty message");
 	if (render_bits(send->descriptor, 24, 20))
-		return send->ends_thread ? malformed(decoder, "ends the thread and awaits a reply") :
-					   unmodelled(decoder, "a message with a reply");
+		return send->ends_thread ?
+			       malformed(decoder, "ends the thread and awaits a reply") :
+			       unmodelled(decoder, "a message with a reply");
 	if (verx10 >= 70 && send->ends_thread && number < FIRST_EOT_REGISTER)
 		return malformed(decoder, "ends the thread from a register below g112");
 	if (verx10 >= 60)

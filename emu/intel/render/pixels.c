@@ -57,7 +57,10 @@ struct shading {
 static bool receive_setup(void *unit, const struct render_instruction *instruction,
 			  const struct render_dword *message)
 {
-	enum { URB_USED = 1 << 14, URB_COMPLETE = 1 << 15 };
+	enum {
+		URB_USED = 1 << 14,
+		URB_COMPLETE = 1 << 15
+	};
 	const struct render_send *send = &instruction->send;
 	struct render_job *job = unit;
 

@@ -73,7 +73,8 @@ void intel_render_execute(const struct intel_packet *packet)
 		   packet->engine_class != INTEL_ENGINE_COMPUTE) {
 		render_unmodelled(&job, "the packet %#010x on this engine", packet->dwords[0]);
 	} else if (packet->blank_context) {
-		/* Contexts inherit the driver's null state, which must not stand in for their own. */
+		/* Contexts inherit the driver's null state, which must not stand in for their own.
+		 */
 		return;
 	} else if (packet->verx10 >= 200) {
 		if (packet->dwords[0] >> 16 == OPCODE_3DPRIMITIVE ||

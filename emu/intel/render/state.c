@@ -163,7 +163,10 @@ static void record_heaps(struct render_job *job)
 
 static bool record_vertex_buffer(struct render_job *job, const uint32_t *dwords)
 {
-	enum { NULL_BUFFER = 1 << 13, ADDRESS_MODIFY_ENABLE = 1 << 14 };
+	enum {
+		NULL_BUFFER = 1 << 13,
+		ADDRESS_MODIFY_ENABLE = 1 << 14
+	};
 	unsigned int index = render_bits(dwords[0], 31, job->verx10 >= 60 ? 26 : 27);
 	unsigned int access_bit = job->verx10 >= 60 ? 20 : 26;
 	struct render_vertex_buffer *buffer;

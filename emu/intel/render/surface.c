@@ -6,7 +6,12 @@
 #define FORMAT_RAW 511
 #define FIRST_SPECIAL_INDEX 240 /* Stateless access, shared local memory and the like. */
 
-enum channel_select { SCS_RED = 4, SCS_GREEN, SCS_BLUE, SCS_ALPHA };
+enum channel_select {
+	SCS_RED = 4,
+	SCS_GREEN,
+	SCS_BLUE,
+	SCS_ALPHA
+};
 
 /* clang-format off */
 #define SURFACE RENDER_SURFACE_STATE

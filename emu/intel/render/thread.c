@@ -79,7 +79,11 @@ struct annotation {
 /* After tgl_swsb_decode() in Mesa. */
 static struct annotation annotation_of(const struct render_instruction *instruction)
 {
-	enum { WAIT_FOR_RESULT = 2, WAIT_FOR_SOURCES = 3, SET_TOKEN = 4 };
+	enum {
+		WAIT_FOR_RESULT = 2,
+		WAIT_FOR_SOURCES = 3,
+		SET_TOKEN = 4
+	};
 	uint32_t mode = render_bits(instruction->scoreboard, 6, 4);
 	int token = (int)render_bits(instruction->scoreboard, 3, 0);
 
@@ -89,7 +93,8 @@ static struct annotation annotation_of(const struct render_instruction *instruct
 		return (struct annotation){ 0, token, NO_TOKEN };
 	if (mode == SET_TOKEN)
 		return (struct annotation){ 0, token, token };
-	return (struct annotation){ render_bits(instruction->scoreboard, 2, 0), NO_TOKEN, NO_TOKEN };
+	return (struct annotation){ render_bits(instruction->scoreboard, 2, 0), NO_TOKEN,
+				    NO_TOKEN };
 }
 
 struct scoreboard {

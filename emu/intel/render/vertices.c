@@ -11,7 +11,12 @@
 #define FORMAT_R32G32B32_FLOAT 64
 #define FORMAT_R32G32_FLOAT 133
 
-enum component_control { VFCOMP_NOSTORE, VFCOMP_STORE_SRC, VFCOMP_STORE_0, VFCOMP_STORE_1_FP };
+enum component_control {
+	VFCOMP_NOSTORE,
+	VFCOMP_STORE_SRC,
+	VFCOMP_STORE_0,
+	VFCOMP_STORE_1_FP
+};
 
 struct element {
 	bool valid;
@@ -94,8 +99,8 @@ static bool fetch_position(struct render_job *job, const struct element *element
 	uint64_t offset = vertex * buffer->pitch + element->offset;
 
 	if (offset + sizeof(*point) > buffer->size)
-		return render_malformed(job, "vertex %" PRIu64 " lies beyond buffer %u of %s", vertex,
-					element->buffer, render_block_name(VERTEX_BUFFERS));
+		return render_malformed(job, "vertex %" PRIu64 " lies beyond buffer %u of %s",
+					vertex, element->buffer, render_block_name(VERTEX_BUFFERS));
 	if (!intel_engine_read(job->engine, buffer->address + offset, point, sizeof(*point)))
 		return render_malformed(job, "vertex %" PRIu64 " cannot be read", vertex);
 	if (!(fabsf(point->x) <= MAX_COORDINATE && fabsf(point->y) <= MAX_COORDINATE))

@@ -113,10 +113,12 @@ static void each_group_of_a_dispatch_runs(void **state)
 		assert_string_equal(rig->complaints->str, "");
 		for (size_t group = 0; group < SCENE_GROUPS; group++) {
 			assert_int_equal(rig_memory(rig, SCENE_TARGET)[4 * group], group);
-			assert_int_equal(rig_memory(rig, SCENE_TARGET)[4 * group + 3], SCENE_MARKER);
+			assert_int_equal(rig_memory(rig, SCENE_TARGET)[4 * group + 3],
+					 SCENE_MARKER);
 		}
 		assert_int_equal(dwords_written(rig), 4 * SCENE_GROUPS);
-		assert_int_equal(scene.work.events[THREADS(CS)], SCENE_GROUPS * SCENE_GROUP_THREADS);
+		assert_int_equal(scene.work.events[THREADS(CS)],
+				 SCENE_GROUPS * SCENE_GROUP_THREADS);
 	}
 }
 

@@ -68,8 +68,8 @@ bool scene_build(struct scene *scene, struct rig *rig, const char *platform, enu
 {
 	GCT_AUTO(gct_device) *dev = gct_device_offline(gct_platform_by_name(platform));
 	struct gct_gen gen = *dev->gen;
-	enum gct_engine_class class = kind == SCENE_COPY ? gct_copy_engine_class(&gen) :
-							   GCT_ENGINE_RENDER;
+	enum gct_engine_class class =
+		kind == SCENE_COPY ? gct_copy_engine_class(&gen) : GCT_ENGINE_RENDER;
 	GCT_AUTO(gct_context) *context = NULL;
 	GCT_AUTO(gct_batch) *batch = NULL;
 	GCT_AUTO(gct_bo) *target = NULL;
@@ -90,7 +90,8 @@ bool scene_build(struct scene *scene, struct rig *rig, const char *platform, enu
 	*scene = (struct scene){ .rig = rig };
 	scene->packet = (struct intel_packet){
 		.engine = &rig->gpu->engines[0],
-		.engine_class = class == GCT_ENGINE_RENDER ? INTEL_ENGINE_RENDER : INTEL_ENGINE_COPY,
+		.engine_class =
+			class == GCT_ENGINE_RENDER ? INTEL_ENGINE_RENDER : INTEL_ENGINE_COPY,
 		.verx10 = gen.verx10,
 		.eu_count = rig->gpu->traits->eu_count,
 		.state = rig->gpu->engines[0].pipeline_state,

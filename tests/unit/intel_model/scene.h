@@ -22,7 +22,12 @@
 #define SCENE_GROUP_THREADS 5
 #define SCENE_MARKER 0x600dc0de
 
-enum scene_kind { SCENE_DRAW, SCENE_DISPATCH, SCENE_COPY, SCENE_KINDS };
+enum scene_kind {
+	SCENE_DRAW,
+	SCENE_DISPATCH,
+	SCENE_COPY,
+	SCENE_KINDS
+};
 
 struct scene {
 	struct rig *rig;
