@@ -8,6 +8,9 @@
 
 #define BATCH_BYTES 16384
 
+/* From this many reports on, counting wraps repays its fixed cost. */
+#define LONG_BATCH 8
+
 void gct_sum_plan_init(struct gct_sum_plan *plan, const struct gct_format *format,
 		       enum gct_simd simd)
 {
@@ -100,13 +103,92 @@ GCT_AVX2 static inline void sum_vector(struct gct_field field, unsigned int bits
 	_mm256_storeu_si256((void *)&sums[field.slot], sum);
 }
 
+/* With the top bit flipped, because AVX2 compares only signed numbers. */
+GCT_AVX2 static inline __m256i load_low_dwords(const struct gct_field *field, const uint8_t *report)
+{
+	return _mm256_xor_si256(_mm256_loadu_si256((const void *)(report + field->offset)),
+				_mm256_set1_epi32(INT32_MIN));
+}
+
+GCT_AVX2 static inline __m256i load_high_bytes(const struct gct_field *field, const uint8_t *report)
+{
+	return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)(report + field->high_offset)));
+}
+
+/* How often each of the eight counters from @field on is lower than in the report before. */
+GCT_AVX2 static inline __m256i count_wraps(struct gct_field field, unsigned int bits,
+					   const uint8_t *from, struct gct_reports reports)
+{
+	__m256i wraps = _mm256_setzero_si256();
+	__m256i last_low = load_low_dwords(&field, from);
+	__m256i last_high = bits == 40 ? load_high_bytes(&field, from) : wraps;
+
+	for (size_t i = 0; i < reports.count; i++) {
+		const uint8_t *report = gct_reports_at(&reports, i);
+		const __m256i low = load_low_dwords(&field, report);
+		__m256i fell = _mm256_cmpgt_epi32(last_low, low); /* -1 where it holds */
+
+		if (bits == 40) {
+			const __m256i high = load_high_bytes(&field, report);
+
+			fell = _mm256_cmpgt_epi32(last_high, _mm256_add_epi32(high, fell));
+			last_high = high;
+		}
+		wraps = _mm256_sub_epi32(wraps, fell);
+		last_low = low;
+	}
+	return wraps;
+}
+
+/* The deltas of a counter add up to its last value less its first, and its range for each wrap. */
+GCT_AVX2 static inline void sum_by_wraps(const struct gct_field *field, unsigned int bits,
+					 const uint8_t *from, const uint8_t *to, __m128i wraps,
+					 uint64_t *sums)
+{
+	__m256i_u *sum = (void *)&sums[field->slot];
+
+	*sum += load_vector(field, bits, to) - load_vector(field, bits, from) +
+		_mm256_slli_epi64(_mm256_cvtepu32_epi64(wraps), (int)bits);
+}
+
+static inline bool are_neighbours(const struct gct_field *pair, unsigned int bits)
+{
+	return pair[1].offset == pair[0].offset + GCT_LANES * sizeof(uint32_t) &&
+	       (bits == 32 || pair[1].high_offset == pair[0].high_offset + GCT_LANES);
+}
+
+GCT_AVX2 G_ALWAYS_INLINE static inline void
+sum_long_batch(const struct gct_field *vectors, unsigned int count, unsigned int bits,
+	       const uint8_t *from, struct gct_reports reports, uint64_t *sums)
+{
+	const uint8_t *to = gct_reports_at(&reports, reports.count - 1);
+
+	for (unsigned int i = 0; i < count; i++) {
+		if (i + 1 == count || !are_neighbours(&vectors[i], bits)) {
+			sum_vector(vectors[i], bits, from, reports, sums);
+			continue;
+		}
+
+		const __m256i wraps = count_wraps(vectors[i], bits, from, reports);
+
+		sum_by_wraps(&vectors[i], bits, from, to, _mm256_castsi256_si128(wraps), sums);
+		i++;
+		sum_by_wraps(&vectors[i], bits, from, to, _mm256_extracti128_si256(wraps, 1), sums);
+	}
+}
+
 GCT_AVX2 static void sum_vectors(const struct gct_sum_plan *plan, const uint8_t *from,
 				 struct gct_reports reports, uint64_t *sums)
 {
-	for (unsigned int i = 0; i < plan->count32; i++)
-		sum_vector(plan->vectors32[i], 32, from, reports, sums);
-	for (unsigned int i = 0; i < plan->count40; i++)
-		sum_vector(plan->vectors40[i], 40, from, reports, sums);
+	if (reports.count >= LONG_BATCH) {
+		sum_long_batch(plan->vectors32, plan->count32, 32, from, reports, sums);
+		sum_long_batch(plan->vectors40, plan->count40, 40, from, reports, sums);
+	} else {
+		for (unsigned int i = 0; i < plan->count32; i++)
+			sum_vector(plan->vectors32[i], 32, from, reports, sums);
+		for (unsigned int i = 0; i < plan->count40; i++)
+			sum_vector(plan->vectors40[i], 40, from, reports, sums);
+	}
 	for (unsigned int i = 0; i < plan->count64; i++)
 		sum_vector(plan->vectors64[i], 64, from, reports, sums);
 }

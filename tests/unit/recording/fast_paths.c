@@ -44,28 +44,34 @@ static enum gct_simd simd_under_test(void **state)
 	return simd;
 }
 
+/* With few @values for a byte, counters often stand still or differ in one part only. */
+static void compare_sums(const struct gct_format *format, size_t count, unsigned int values,
+			 enum gct_simd simd)
+{
+	/* No slack after the last report, so that a sanitizer sees any read past it. */
+	const size_t stride = format->size + 3, size = count * stride + format->size;
+	g_autofree uint8_t *bytes = g_malloc(size);
+	struct gct_accumulator plain = { 0 }, fast = { 0 };
+	struct gct_sum_plan plan;
+
+	for (size_t i = 0; i < size; i++)
+		bytes[i] = below(values) * (UINT8_MAX / (values - 1));
+	for (size_t i = 0; i < count; i++)
+		gct_accumulate(&plain, format, &bytes[i * stride], &bytes[(i + 1) * stride]);
+	gct_sum_plan_init(&plan, format, simd);
+	gct_sum_intervals(&plan, bytes, &(struct gct_reports){ bytes + stride, stride, count },
+			  fast.slots);
+	assert_memory_equal(&fast, &plain, sizeof(plain));
+}
+
 static void sums_equal_the_accumulators(void **state)
 {
 	const enum gct_simd simd = simd_under_test(state);
 
 	for (const struct gct_format *const *format = gct_formats(); *format; format++) {
-		/* No slack after the last report, so that a sanitizer sees any read past it. */
-		const size_t count = 1 + below(400), stride = (*format)->size + 3;
-		const size_t size = count * stride + (*format)->size;
-		g_autofree uint8_t *bytes = g_malloc(size);
-		struct gct_accumulator plain = { 0 }, fast = { 0 };
-		struct gct_sum_plan plan;
-
-		for (size_t i = 0; i < size; i++)
-			bytes[i] = below(256);
-		for (size_t i = 0; i < count; i++)
-			gct_accumulate(&plain, *format, &bytes[i * stride],
-				       &bytes[(i + 1) * stride]);
-		gct_sum_plan_init(&plan, *format, simd);
-		gct_sum_intervals(&plan, bytes,
-				  &(struct gct_reports){ bytes + stride, stride, count },
-				  fast.slots);
-		assert_memory_equal(&fast, &plain, sizeof(plain));
+		compare_sums(*format, 1 + below(4), 256, simd);
+		compare_sums(*format, 1 + below(400), 256, simd);
+		compare_sums(*format, 1 + below(400), 2, simd);
 	}
 }
 
