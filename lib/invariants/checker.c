@@ -39,6 +39,7 @@ void gct_checker_free(struct gct_checker *checker)
 	for (int rule = 0; rule < GCT_RULE_COUNT; rule++)
 		g_free(checker->verdict.rules[rule].message);
 	g_free(checker->counters.cells);
+	g_free(checker->counters.limited);
 	g_free(checker);
 }
 

@@ -28,6 +28,59 @@ bool gct_format_has_inputs(const struct gct_format *format, const struct gct_cou
 	return true;
 }
 
+static double value_of(const struct gct_counter_state *state, const struct gct_metric_set *set,
+		       uint32_t instruction)
+{
+	return gct_program_value(&set->program, state->cells, instruction).real;
+}
+
+/* By the values that the set's program has left in the cells. */
+static bool passes_maximum(const struct gct_counter_state *state, const struct gct_counter *counter)
+{
+	const double most = value_of(state, counter->set, counter->maximum);
+
+	return value_of(state, counter->set, counter->result) > most + most / SLACK_DIVISOR;
+}
+
+/* Some of Intel's sets give a count of cycles the maximum of a percentage. */
+static bool has_usable_maximum(const struct gct_counter *counter)
+{
+	if (counter->unavailable || !counter->has_maximum)
+		return false;
+
+	const enum gct_opcode opcode = counter->set->program.instructions[counter->maximum].opcode;
+
+	return gct_opcode_operands(opcode) || opcode == GCT_OP_READ ||
+	       !g_str_equal(counter->units, "cycles");
+}
+
+/*
+ * Each B and C counter can step in every clock, and no source says which of their signals exclude
+ * each other. A maximum that they pass together, such as one port's bandwidth for the sum of four
+ * ports, is only nominal: a healthy GPU may pass it too.
+ */
+static void choose_limited(struct gct_checker *checker)
+{
+	const struct gct_gpu_facts *facts = checker->expected.facts;
+	const struct gct_metric_set *set = checker->expected.set;
+	struct gct_counter_state *state = &checker->counters;
+	const uint64_t clocks = facts->max_frequency_hz ? facts->max_frequency_hz : GCT_NS_PER_S;
+	struct gct_accumulator second = { 0 };
+
+	second.slots[GCT_SLOT_TIME] = facts->report_timestamp_hz;
+	second.slots[GCT_SLOT_CLOCK] = clocks;
+	for (unsigned int slot = GCT_SLOT_B; slot < GCT_SLOT_PEC; slot++)
+		second.slots[slot] = clocks;
+
+	state->cells = g_new(struct gct_cell, set->program.length);
+	state->limited = g_new(const struct gct_counter *, set->counter_count);
+	gct_program_run(&set->program, second.slots, state->cells);
+	for (size_t i = 0; i < set->counter_count; i++)
+		if (has_usable_maximum(&set->counters[i]) &&
+		    !passes_maximum(state, &set->counters[i]))
+			state->limited[state->limited_count++] = &set->counters[i];
+}
+
 void gct_counters_init(struct gct_checker *checker)
 {
 	const struct gct_format *format = checker->expected.format;
@@ -46,7 +99,7 @@ void gct_counters_init(struct gct_checker *checker)
 			state->clock = clock;
 	}
 	if (format == set->format && checker->expected.facts->report_timestamp_hz)
-		state->cells = g_new(struct gct_cell, set->program.length);
+		choose_limited(checker);
 }
 
 static bool count_clocks(const struct gct_checker *checker, const struct gct_accumulator *deltas,
@@ -164,49 +217,29 @@ static void judge_ratios_between_timers(struct gct_checker *checker, const void 
 	state->has_timer_report = true;
 }
 
-/* Some of Intel's sets give a count of cycles the maximum of a percentage. */
-static bool has_usable_maximum(const struct gct_counter *counter)
-{
-	if (counter->unavailable || !counter->has_maximum)
-		return false;
-
-	const enum gct_opcode opcode = counter->set->program.instructions[counter->maximum].opcode;
-
-	return gct_opcode_operands(opcode) || opcode == GCT_OP_READ ||
-	       !g_str_equal(counter->units, "cycles");
-}
-
 static void judge_maxima(struct gct_checker *checker)
 {
 	const struct gct_metric_set *set = checker->expected.set;
 	const struct gct_counter_state *state = &checker->counters;
 	struct gct_rule_result *result = &checker->verdict.rules[GCT_RULE_MAXIMA];
-	bool judged = false;
 
+	result->judged++;
 	gct_program_run(&set->program, state->window.slots, state->cells);
-	for (size_t i = 0; i < set->counter_count; i++) {
-		const struct gct_counter *counter = &set->counters[i];
+	for (size_t i = 0; i < state->limited_count; i++) {
+		const struct gct_counter *counter = state->limited[i];
 
-		if (!has_usable_maximum(counter))
-			continue;
-
-		const double most =
-			gct_program_value(&set->program, state->cells, counter->maximum).real;
-
-		judged = true;
-		if (gct_program_value(&set->program, state->cells, counter->result).real <=
-		    most + most / SLACK_DIVISOR)
+		if (!passes_maximum(state, counter))
 			continue;
 
 		g_autofree char *formula =
 			result->broken ? NULL : gct_counter_explain(counter, state->window.slots);
 
 		gct_checker_blame(checker, GCT_RULE_MAXIMA, checker->verdict.reports,
-				  "over the maximum of %.15g since report %" PRIu64 ": %s", most,
-				  state->window_start, formula ? formula : "");
+				  "over the maximum of %.15g since report %" PRIu64 ": %s",
+				  value_of(state, set, counter->maximum), state->window_start,
+				  formula ? formula : "");
 		break;
 	}
-	result->judged += judged;
 }
 
 static void start_window(struct gct_checker *checker)
@@ -236,7 +269,7 @@ void gct_counters_add(struct gct_checker *checker, const void *report)
 	else
 		judge_ratios(checker, &deltas);
 
-	if (!state->cells)
+	if (!state->limited_count)
 		return;
 	for (unsigned int slot = 0; slot < GCT_SLOT_COUNT; slot++)
 		state->window.slots[slot] += deltas.slots[slot];

@@ -35,7 +35,9 @@ struct gct_counter_state {
 
 	struct gct_accumulator window;
 	uint64_t window_start;
-	struct gct_cell *cells; /* NULL if no maxima are judged. */
+	struct gct_cell *cells;
+	const struct gct_counter **limited; /* Those whose maxima are judged. */
+	size_t limited_count;
 };
 
 struct gct_checker {

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from recordings import HSW, SKL, SWITCH, TIMER, VALID, Recording, gct, record
+from recordings import HSW, SKL, SWITCH, TGL, TIMER, VALID, Recording, gct, record
 
 PERIOD = 16384
 RULES = ["layout", "reasons", "order", "period", "ratios", "bounds", "maxima"]
@@ -109,6 +109,18 @@ def test_ratios_come_from_the_sets_registers(check, mesa_metrics):
     broken = check(with_test_oa(3), "--metrics", xml)
     assert failures(broken) == {"ratios": 12}
     assert "B4 counted" in broken.stdout
+
+
+@pytest.mark.parametrize("b0_share, expected", [(1, {}), (2, {"maxima": 1})])
+def test_signals_may_all_be_high_but_no_more(check, mesa_metrics, b0_share, expected):
+    recording = Recording(TGL, "RenderBasic", "0" * 36)
+    for _ in range(5):
+        recording.run(PERIOD)
+        recording.b = [recording.clock * b0_share] + [recording.clock] * 7
+        recording.c = [recording.clock] * 8
+        recording.sample()
+    done = check(recording, "--metrics", mesa_metrics / "oa-tglgt2.xml", "--skip", "ratios")
+    assert failures(done) == expected
 
 
 def test_the_period_can_be_given(check):

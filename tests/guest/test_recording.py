@@ -57,8 +57,8 @@ def test_record(guest, build, mesa_metrics, tmp_path, gpu):
     assert text("configs.after") == text("configs.before")
     assert json.loads(text("piped.json"))["reports"] >= 2
     assert "ratios   ok" in gct("check", "around")
-    # The models have no signal multiplexers, so vendor metrics that need them mean nothing.
-    assert "period   ok" in gct("check", "timed", "--skip", "maxima")
+    verdict = gct("check", "timed")
+    assert "period   ok" in verdict and "maxima   ok" in verdict
 
     for name in "timed", "interrupted", "killed":
         (total,) = csv.DictReader(gct("decode", name, "--format", "csv").splitlines())
