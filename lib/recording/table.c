@@ -15,6 +15,12 @@
 /* For a row's own fields: six numbers, their names, and every reason at once. */
 #define FIELDS_ROOM 512
 
+/*
+ * Perfetto reads times as doubles and truncates them, so slices that touch can come to overlap,
+ * and it drops those. This covers the rounding for 200 days of uptime.
+ */
+#define SLICE_GAP_NS 4
+
 #define REASON_COMBINATIONS (GCT_REASON_MMIO_TRIGGER << 1)
 
 #define PUT(out, literal) ((char *)mempcpy(out, literal, sizeof(literal) - 1))
@@ -180,10 +186,11 @@ static void append_json_head(GString *out, const struct gct_table *table, uint64
 	g_string_append(out, "},\n\"rows\":[");
 }
 
+/* Without displayTimeUnit, which some versions of Perfetto take for the unit of the times. */
 static void append_trace_head(GString *out, const struct gct_table *table, const char *title)
 {
 	g_string_append(out,
-			"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+			"{\"traceEvents\":[\n"
 			"{\"ph\":\"M\",\"pid\":1,\"name\":\"process_name\",\"args\":{\"name\":");
 	append_json_string(out, title);
 	g_string_append_printf(out,
@@ -319,11 +326,12 @@ static char *put_trace_fields(const struct gct_table *table, const struct gct_ro
 			      uint64_t origin_ns, char *out)
 {
 	const uint64_t start_ns = to_ns(table, row->start_ticks);
+	const uint64_t length_ns = to_ns(table, row->end_ticks) - start_ns;
 
 	out = PUT(out, ",\n{\"ph\":\"X\",\"pid\":1,\"tid\":1,\"name\":\"");
 	out = table->has_contexts ? put_context(out, row->context) : PUT(out, "all");
 	out = put_thousandths(PUT(out, "\",\"ts\":"), origin_ns + start_ns);
-	out = put_thousandths(PUT(out, ",\"dur\":"), to_ns(table, row->end_ticks) - start_ns);
+	out = put_thousandths(PUT(out, ",\"dur\":"), length_ns - MIN(length_ns, SLICE_GAP_NS));
 	out = PUT(out, "},\n{\"ph\":\"C\",\"pid\":1,\"name\":\"GPU\",\"ts\":");
 	out = put_thousandths(out, origin_ns + start_ns);
 	return PUT(out, ",\"args\":");

@@ -229,7 +229,18 @@ def test_all_formats_give_the_same_values(decode, rows):
     slices = [event for event in events if event["ph"] == "X"]
     first_report_us = 1e9 + 13000 / 12
     assert slices[0]["ts"] == pytest.approx(first_report_us, abs=0.002)
-    assert (slices[-1]["name"], slices[-1]["dur"]) == ("0x9", 1000)
+    assert (slices[-1]["name"], slices[-1]["dur"]) == ("0x9", 999.996)
+
+
+def test_slices_do_not_overlap_when_read_as_perfetto_reads_them(decode):
+    # 1080 s after boot: just above a power of two of microseconds, where doubles are coarsest.
+    recording = Recording(TGL, ticks=80 * TGL.hz).samples(200, ticks=16384)
+    done = decode(recording, "--format", "trace")
+    slices = [event for event in json.loads(done.stdout)["traceEvents"] if event["ph"] == "X"]
+    starts = [int(event["ts"] * 1000.0) for event in slices]
+    ends = [start + int(event["dur"] * 1000.0) for start, event in zip(starts, slices)]
+    assert len(slices) == 199
+    assert all(0 <= start - end < 10 for end, start in zip(ends, starts[1:]))
 
 
 def test_counters_are_chosen_as_people_type_them(rows):
