@@ -204,6 +204,7 @@ static bool list_checkout(const char *path, GPtrArray *files, GError **error)
 		"src/intel/perf", /* Mesa */
 		"lib/i915/perf-configs", /* IGT */
 		"lib/xe/oa-configs",
+		"intel", /* This project's metrics/ */
 		"i915", /* Copies, sorted by driver */
 		"xe",
 	};

@@ -1,5 +1,6 @@
 /* `gct metrics compile` */
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 #include "metrics/image.h"
@@ -31,7 +32,7 @@ int gct_metrics_compile(int argc, char **argv)
 
 	if (!gct_metrics_parse(&options, "XML...", entries, argc, argv))
 		return GCT_EXIT_USAGE;
-	if (!output)
+	if (!output || g_str_equal(output, "-"))
 		return gct_command_error("name the catalog to write with -o FILE");
 	if (!may_replace(output))
 		return gct_command_error("%s exists and is not a catalog, so it is left alone",
@@ -43,9 +44,10 @@ int gct_metrics_compile(int argc, char **argv)
 		return GCT_EXIT_USAGE;
 
 	g_autoptr(GBytes) image = gct_image_compile(sources, &error);
+	g_autofree char *link_target = realpath(output, NULL);
 
 	/* This renames a new file into place, so whoever has the old one mapped keeps it whole. */
-	if (!image || !g_file_set_contents(output, g_bytes_get_data(image, NULL),
+	if (!image || !g_file_set_contents(link_target ?: output, g_bytes_get_data(image, NULL),
 					   g_bytes_get_size(image), &error))
 		return gct_command_error("%s", error->message);
 

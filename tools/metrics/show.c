@@ -248,7 +248,8 @@ static int show(struct request *request)
 	if (error)
 		return gct_command_error("%s", error->message);
 	if (!request->sets_found)
-		return gct_command_error("there is no set '%s'%s%s; `gct metrics list` names them",
+		return gct_command_error("there is no set '%s'%s%s; `gct metrics list` names them, "
+					 "and --metrics adds Intel's",
 					 request->set, platform ? " for " : "", platform ?: "");
 	if (!request->sets_shown)
 		return gct_command_error("%s has no counter '%s'", request->set, request->counter);

@@ -187,6 +187,15 @@ def test_compile_replaces_nothing_but_a_catalog(metrics, tmp_path):
     assert file.read_text(encoding="utf-8") == GOOD
 
 
+def test_compile_writes_through_a_link_and_not_to_standard_output(metrics, root, tmp_path):
+    catalog, link = tmp_path / "catalog", tmp_path / "link"
+    catalog.touch()
+    link.symlink_to(catalog)
+    metrics("compile", root / "metrics", "-o", link)
+    assert link.is_symlink() and "sets: 0" not in metrics("lint", catalog)
+    assert "-o FILE" in metrics("compile", root / "metrics", "-o", "-", status=2)
+
+
 def test_damaged_catalog_is_placed(metrics, root, tmp_path):
     catalog = tmp_path / "catalog"
     metrics("compile", root / "metrics/intel", "-o", catalog)
