@@ -166,6 +166,7 @@ def test_only_haswells_reserved_counters_may_hold_anything(check, counter, expec
     recording = steady(Recording(HSW, "Mine"), 5)
     recording.a[counter] += 2**31
     assert failures(check(steady(recording, 5), "--skip", "ratios, MAXIMA")) == expected
+    assert failures(check(recording, "--skip", "ratios", "--skip", "maxima")) == expected
 
 
 def test_an_unknown_set_or_no_samples_is_unusable_input(check):

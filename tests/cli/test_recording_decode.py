@@ -246,6 +246,7 @@ def test_slices_do_not_overlap_when_read_as_perfetto_reads_them(decode):
 def test_counters_are_chosen_as_people_type_them(rows):
     (row,) = rows(Recording().samples(3), " Total", "--counters", " gpubusy, GpuTime,GpuBusy,\r")
     assert list(row)[4:] == ["GpuBusy", "GpuTime"]
+    assert rows(Recording().samples(3), "total", "-c", "GpuBusy", "-c", "GpuTime") == [row]
 
 
 @pytest.mark.parametrize("text, first, last", [("2-4", 2, 4), ("7-", 7, 9), ("5", 4, 5)])
@@ -277,7 +278,9 @@ def test_explain_shows_the_formula_and_its_inputs(decode):
         ("--counters ,", "empty"),
         ("--reports 5-2", "FIRST-LAST"),
         ("--raw --reports 50", "only 3 reports"),
+        ("--reports 50", "ends before the reports asked for"),
         ("--raw --format csv", "text only"),
+        ("--counters list --format json", "text only"),
         ("another", "one recording"),
     ],
 )
@@ -311,3 +314,19 @@ def test_memory_does_not_grow_with_the_recording(build, mesa_metrics):
 
     # The larger recording has 53 MB.
     assert peak_kib(200_000) < peak_kib(10_000) + 8192 < 65536
+
+
+@pytest.mark.parametrize(
+    "content, kept", [(b"#!/bin/sh\n", True), (b"", False), (Recording().finished(), False)],
+    ids=["script", "empty", "recording"],
+)
+def test_record_replaces_nothing_but_a_recording(build, tmp_path, content, kept):
+    output = tmp_path / "game"
+    output.write_bytes(content)
+    done = subprocess.run(
+        [build / "gct", "record", "-o", output, "--metrics", tmp_path / "absent"],
+        capture_output=True, text=True,
+    )
+    assert done.returncode == 2
+    assert ("is not a recording" if kept else "absent: No such file") in done.stderr
+    assert output.read_bytes() == content

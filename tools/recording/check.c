@@ -16,8 +16,9 @@ struct request {
 	uint64_t skipped; /* A bit for each enum gct_rule. */
 };
 
-static bool parse_skipped(const char *list, uint64_t *skipped, GError **error)
+static bool parse_skipped(char **lists, uint64_t *skipped, GError **error)
 {
+	g_autofree char *list = join_lists(lists);
 	g_auto(GStrv) items = split_list(list);
 	const char *names[GCT_RULE_COUNT + 1] = { 0 };
 	int rule;
@@ -46,12 +47,12 @@ static bool parse_exponent(char *text, uint64_t *period_ticks, GError **error)
 static bool parse_request(int argc, char **argv, struct request *request, GError **error)
 {
 	g_autofree char *exponent = NULL;
-	g_autofree char *skipped = NULL;
+	g_auto(GStrv) skipped = NULL;
 	const GOptionEntry entries[] = {
 		{ "exponent", 0, 0, G_OPTION_ARG_STRING, &exponent,
 		  "The timer's period is 2^(N+1) ticks (as recorded, or as the reports suggest)",
 		  "N" },
-		{ "skip", 0, 0, G_OPTION_ARG_STRING, &skipped,
+		{ "skip", 0, 0, G_OPTION_ARG_STRING_ARRAY, &skipped,
 		  "Rules to leave out; without ratios and maxima, no metric set is needed",
 		  "LIST" },
 		METRICS_OPTION(&request->metrics),

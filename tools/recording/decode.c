@@ -32,6 +32,13 @@ static void request_clear(struct request *request)
 	g_free(request->explain);
 }
 
+static bool is_word(const char *text, const char *word)
+{
+	g_autofree char *stripped = g_strstrip(g_strdup(text ? text : ""));
+
+	return !g_ascii_strcasecmp(stripped, word);
+}
+
 static bool parse_index(char *text, uint64_t *index)
 {
 	return g_ascii_string_to_unsigned(g_strstrip(text), 10, 0, UINT64_MAX, index, NULL);
@@ -56,12 +63,13 @@ static bool parse_request(int argc, char **argv, struct request *request, GError
 	g_autofree char *grouping = NULL;
 	g_autofree char *style = NULL;
 	g_autofree char *range = NULL;
+	g_auto(GStrv) counters = NULL;
 	const GOptionEntry entries[] = {
 		{ "by", 0, 0, G_OPTION_ARG_STRING, &grouping,
 		  "What a row covers (total; for a trace, report)", "total|context|report" },
 		{ "format", 0, 0, G_OPTION_ARG_STRING, &style, "How to print (text)",
 		  "text|csv|json|trace" },
-		{ "counters", 'c', 0, G_OPTION_ARG_STRING, &request->counters,
+		{ "counters", 'c', 0, G_OPTION_ARG_STRING_ARRAY, &counters,
 		  "Symbols with commas between, all (the default), or list to show them", "LIST" },
 		{ "reports", 0, 0, G_OPTION_ARG_STRING, &range,
 		  "Only these, counted from 0; N alone is N and the one before", "FIRST-LAST" },
@@ -76,6 +84,7 @@ static bool parse_request(int argc, char **argv, struct request *request, GError
 	request->path = parse_file_options(
 		argc, argv, "Print the metrics of an i915 or Xe recording; - is standard input.",
 		entries, error);
+	request->counters = join_lists(counters);
 	if (!request->path || !parse_choice("--format", style, styles, &request->style, error))
 		return false;
 	request->grouping = request->style == GCT_STYLE_TRACE ? GCT_BY_REPORT : GCT_BY_TOTAL;
@@ -85,8 +94,9 @@ static bool parse_request(int argc, char **argv, struct request *request, GError
 
 	if (request->raw + !!request->explain + !!request->counters > 1)
 		return USAGE_ERROR(error, "give only one of --raw, --explain and --counters");
-	if ((request->raw || request->explain) && request->style != GCT_STYLE_TEXT)
-		return USAGE_ERROR(error, "--raw and --explain print text only");
+	if ((request->raw || request->explain || is_word(request->counters, "list")) &&
+	    request->style != GCT_STYLE_TEXT)
+		return USAGE_ERROR(error, "--raw, --explain and --counters list print text only");
 	if (request->raw && grouping && request->grouping != GCT_BY_REPORT)
 		return USAGE_ERROR(error, "--raw shows single reports, not --by %s", grouping);
 	return true;
@@ -172,13 +182,6 @@ static bool choose_named(GPtrArray *chosen, const struct gct_metric_set *set,
 	return true;
 }
 
-static bool is_word(const char *text, const char *word)
-{
-	g_autofree char *stripped = g_strstrip(g_strdup(text ? text : ""));
-
-	return !g_ascii_strcasecmp(stripped, word);
-}
-
 static bool choose_counters(GPtrArray *chosen, const struct gct_metric_set *set,
 			    const struct gct_format *format, const char *list, GError **error)
 {
@@ -254,6 +257,8 @@ static bool print_rows(struct gct_reader *reader, struct gct_timeline *timeline,
 				result.saturated);
 	if (!gct_timeline_finish(timeline, error))
 		return false;
+	if (!gct_timeline_tally(timeline)->reports)
+		return gct_reader_fail(reader, error, "it ends before the reports asked for");
 	return result.rows ||
 	       gct_reader_fail(reader, error,
 			       "metrics need two reports with no gap between them, and there are "

@@ -21,6 +21,12 @@ const char *parse_file_options(int argc, char **argv, const char *summary,
 bool parse_choice(const char *option, const char *text, const char *const *choices, int *index,
 		  GError **error);
 
+/** join_lists() - The values of an option that can be repeated, or NULL for none. g_free() it. */
+static inline char *join_lists(char **lists)
+{
+	return lists ? g_strjoinv(",", lists) : NULL;
+}
+
 /** split_list() - The items between commas or white space. g_strfreev() the result. */
 char **split_list(const char *text);
 

@@ -1,6 +1,6 @@
-/* gct record: sample the counters into a file, for a time, until interrupted or around a command.
- */
+/* gct record: sample counters into a file, for a time, until interrupted or around a command. */
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,6 +10,7 @@
 #include "command.h"
 #include "device/undo.h"
 #include "input.h"
+#include "recording/head.h"
 #include "recording/recorder.h"
 
 #define DEFAULT_OUTPUT "gct.record"
@@ -42,6 +43,26 @@ static void request_clear(struct request *request)
 	g_free(request->output);
 }
 
+/* A slip such as `-o ./game` must not cost the user a file. */
+static bool may_replace(const char *path)
+{
+	uint8_t start[sizeof(struct gct_record_header)];
+	struct gct_head head;
+
+	if (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		return true;
+
+	const int fd = open(path, O_RDONLY | O_CLOEXEC);
+
+	if (fd < 0)
+		return false;
+
+	const ssize_t size = read(fd, start, sizeof(start));
+
+	close(fd);
+	return !size || (size > 0 && gct_head_start(&head, start, size, NULL));
+}
+
 static bool check_request(const struct request *request, GError **error)
 {
 	g_autofree char *program =
@@ -53,6 +74,9 @@ static bool check_request(const struct request *request, GError **error)
 		return USAGE_ERROR(error, "no such command: %s", request->command[0]);
 	if (g_str_equal(request->output, "-") && isatty(STDOUT_FILENO))
 		return USAGE_ERROR(error, "standard output is a terminal; pipe it, or name a file");
+	if (!may_replace(request->output))
+		return USAGE_ERROR(error, "%s exists and is not a recording, so it is left alone",
+				   request->output);
 	return true;
 }
 
