@@ -148,7 +148,8 @@ static void settle_bus(struct intel_gpu *gpu, uint64_t clock)
 {
 	if (gpu->counters.bus_settles_at > clock)
 		return;
-	change_program(gpu, gpu->counters.bus_settles_at, gpu->traits->counters.clock_lanes);
+	change_program(gpu, gpu->counters.bus_settles_at,
+		       gpu->traits->counters.clock_lanes | gpu->counters.routed_lanes);
 	gpu->counters.bus_settles_at = EMU_NEVER;
 }
 
@@ -183,6 +184,19 @@ static void write_logic(void *unit, uint32_t offset, uint32_t value)
 	gpu->counters.generation++;
 }
 
+/* A route lasts until the next one, or until the mux is switched off. */
+static void route_clock(struct intel_gpu *gpu, uint32_t offset, uint32_t value)
+{
+	const struct intel_counter_traits *traits = &gpu->traits->counters;
+
+	if (offset == traits->mux_enable_register && !(value & traits->mux_enable_bit))
+		gpu->counters.routed_lanes = 0;
+	for (const struct intel_clock_route *route = traits->clock_routes; route && route->lanes;
+	     route++)
+		if (route->offset == offset && route->value == value)
+			gpu->counters.routed_lanes = route->lanes;
+}
+
 static void write_mux(void *unit, uint32_t offset, uint32_t value)
 {
 	struct intel_gpu *gpu = unit;
@@ -192,6 +206,7 @@ static void write_mux(void *unit, uint32_t offset, uint32_t value)
 
 	settle_bus(gpu, clock);
 	*intel_reg(gpu, offset) = value;
+	route_clock(gpu, offset, value);
 	if (counters->bus)
 		change_program(gpu, clock, 0);
 	counters->generation++;

@@ -32,6 +32,7 @@ struct intel_counters {
 	uint64_t c[INTEL_C_COUNTERS];
 	struct intel_boolean logic;
 	uint16_t bus;
+	uint16_t routed_lanes; /* Those that the mux feeds with the clock. */
 	uint64_t bus_settles_at; /* A clock, or EMU_NEVER if the bus is not changing. */
 	unsigned int generation; /* Steps with each write to the mux or the boolean logic. */
 };

@@ -17,7 +17,9 @@
 #define GT_NOA_ENABLE BIT(7)
 #define GEN7_OASTARTTRIG1 0x2710
 #define GEN7_OACEC0 0x2770
+#define B_LANE(n) BIT(n)
 #define C_LANE(n) BIT(8 + (n))
+#define CLOCK_ROUTES(...) ((const struct intel_clock_route[]){ __VA_ARGS__, { 0 } })
 
 #define FUSE_STRAP 0x42014
 #define FUSE_STRAP_NO_DISPLAY BIT(30)

@@ -120,10 +120,11 @@ static const struct intel_forcewake gen11_forcewake[] = {
 
 #define GEN8_LOGIC .start_triggers = GEN7_OASTARTTRIG1, .comparators = GEN7_OACEC0
 
-#define GEN8_MUX(enable_register, enable_bit, lanes) \
+#define GEN8_MUX(enable_register, enable_bit, clock_selection, lanes) \
 	.flexible = true, \
 	.mux_enable_register = (enable_register), .mux_enable_bit = (enable_bit), \
-	.mux_first = NOA_WRITE, .mux_last = NOA_WRITE, .clock_lanes = (lanes)
+	.mux_first = NOA_WRITE, .mux_last = NOA_WRITE, \
+	.clock_routes = CLOCK_ROUTES({ NOA_WRITE, clock_selection, lanes })
 /* clang-format on */
 
 const struct intel_traits intel_bdw = {
@@ -136,7 +137,7 @@ const struct intel_traits intel_bdw = {
 	.timestamp_hz = 12500000,
 	.power = GEN8_POWER(bdw_forcewake, MHZ_TO_RATIO(50), 24, RP_STATUS, 7),
 	.counters = { intel_gen8_single_sample_sources, GEN8_LOGIC,
-		      GEN8_MUX(GDT_CHICKEN_BITS, GT_NOA_ENABLE, C_LANE(7)) },
+		      GEN8_MUX(GDT_CHICKEN_BITS, GT_NOA_ENABLE, 0x078b0066, C_LANE(7)) },
 	.image = { .oa_context_control = 0x120, .flex = 0x2ce },
 	.constants = { gen8_constants, bdw_constants },
 	.engines = gen8_engines,
@@ -155,7 +156,7 @@ const struct intel_traits intel_skl = {
 	.timestamp_hz = 12000000,
 	.power = GEN8_POWER(skl_forcewake, 1, 23, RP_STATUS, 23),
 	.counters = { intel_gen8_sources, GEN8_LOGIC,
-		      GEN8_MUX(GDT_CHICKEN_BITS, GT_NOA_ENABLE, C_LANE(7)) },
+		      GEN8_MUX(GDT_CHICKEN_BITS, GT_NOA_ENABLE, 0x07810016, C_LANE(7)) },
 	.image = { .oa_context_control = 0x128, .flex = 0x3de },
 	.constants = { gen8_constants, skl_constants },
 	.engines = gen8_engines,
@@ -174,7 +175,7 @@ const struct intel_traits intel_icl = {
 	.timestamp_hz = 12000000,
 	.power = GEN8_POWER(gen11_forcewake, 1, 23, RP_STATUS, 23),
 	.counters = { intel_gen8_sources, GEN8_LOGIC,
-		      GEN8_MUX(RPM_CONFIG1, GEN10_NOA_ENABLE, C_LANE(0)) },
+		      GEN8_MUX(RPM_CONFIG1, GEN10_NOA_ENABLE, 0x0e130056, C_LANE(0)) },
 	.image = { .oa_context_control = 0x124, .flex = 0x78e },
 	.constants = { gen8_constants, icl_constants },
 	.engines = gen11_engines,
@@ -194,7 +195,7 @@ const struct intel_traits intel_tgl = {
 	.power = GEN8_POWER(gen11_forcewake, 1, 23, GEN12_RP_STATUS, 11),
 	.counters = { intel_gen8_sources, .start_triggers = GEN12_OASTARTTRIG1,
 		      .comparators = GEN12_OACEC0,
-		      GEN8_MUX(RPM_CONFIG1, GEN10_NOA_ENABLE, C_LANE(0) | C_LANE(1)) },
+		      GEN8_MUX(RPM_CONFIG1, GEN10_NOA_ENABLE, 0x1e0e0147, C_LANE(0) | C_LANE(1)) },
 	.image = { .oa_context_control = 0x144 },
 	.constants = { gen8_constants, tgl_constants },
 	.engines = gen11_engines,

@@ -179,7 +179,8 @@ const struct intel_traits intel_mtl = {
 	.counters = { intel_gen8_sources, .flexible = true, .start_triggers = OAG_START_TRIGGERS,
 		      .comparators = OAG_COMPARATORS, .mux_enable_register = RPM_CONFIG1,
 		      .mux_enable_bit = NOA_ENABLE, .mux_first = NOA_WRITE, .mux_last = NOA_WRITE,
-		      .clock_lanes = C_LANE(0) | C_LANE(1) },
+		      .clock_routes =
+			      CLOCK_ROUTES({ NOA_WRITE, 0x12010037, C_LANE(0) | C_LANE(1) }) },
 	.constants = { common_constants, mtl_constants },
 	.engines = mtl_engines,
 	.oa = &intel_mtl_oag,

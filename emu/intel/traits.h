@@ -67,6 +67,13 @@ struct intel_counter_source {
 	unsigned int copies; /* Of further cores or slices, whose equal counts are added. */
 };
 
+/* A write to the mux that brings the clock to lanes of the NOA bus. A list ends with no lanes. */
+struct intel_clock_route {
+	uint32_t offset;
+	uint32_t value;
+	uint16_t lanes;
+};
+
 struct intel_counter_traits {
 	const struct intel_counter_source *sources; /* INTEL_A_COUNTERS of them. */
 	bool flexible; /* EU_PERF_CNTL selects what A7 to A20 count. */
@@ -78,7 +85,8 @@ struct intel_counter_traits {
 	uint32_t mux_enable_bit;
 	uint32_t mux_first; /* The range of registers whose writes unsettle the bus. */
 	uint32_t mux_last;
-	uint16_t clock_lanes; /* The lanes of the NOA bus that are high in every clock. */
+	uint16_t clock_lanes; /* The lanes of the NOA bus that are high whatever the mux selects. */
+	const struct intel_clock_route *clock_routes; /* May be NULL. */
 };
 
 /* Where the render context's image names these registers, in dwords; 0 if it does not. */

@@ -411,6 +411,8 @@ void rig_program_test_logic(struct rig *rig)
 						7,	  0xffff, 0x100002, 0xfff7,
 						0x100002, 0xffcf, 0x100082, 0xffef,
 						0x1000c2, 0xffe7, 0x100001, 0xffe7 };
+	static const uint32_t clock_selections[] = { 0x078b0066, 0x07810016, 0x0e130056, 0x1e0e0147,
+						     0x12010037 };
 	bool gen12 = rig->verx10 >= 120;
 
 	rig_write(rig, gen12 ? 0xd904 : 0x2714, 0xf0800000);
@@ -421,5 +423,8 @@ void rig_program_test_logic(struct rig *rig)
 		rig_write(rig, 0xd04, 0x200);
 	else
 		rig_write(rig, 0x9840, 0x80);
+	/* Each GPU knows its own selection of the clock, and passes over the others'. */
+	for (size_t i = 0; i < G_N_ELEMENTS(clock_selections); i++)
+		rig_write(rig, 0x9888, clock_selections[i]);
 	rig_run(rig, 500 * US);
 }
