@@ -47,10 +47,9 @@ DIFFERENCES = {
 
 
 def run_clear(guest, root, gpu):
-    """Mesa's shader is beyond what the model runs, and it says so."""
     result = guest(gpu, ["env", "INTEL_DEBUG=bat", sys.executable, "-I", "-S",
                          root / "tests/guest/mesa_clear.py", str(WIDTH), str(HEIGHT)],
-                   options=["--fast-load", "--allow-complaints"])
+                   options=["--fast-load"])
     assert result.returncode == 0, result.stderr[-4000:]
     return result
 
@@ -89,7 +88,7 @@ def check_query(clear, gpu):
     assert gpu.upper() in answer["renderer"]
     assert f"{DRIVERS[gpu]}_perf.c" in clear.stderr
     assert answer["counters"]["GPU Time Elapsed"] > 0
-    assert answer["counters"]["GPU Busy"] > 0
+    assert answer["counters"]["Samples Written"] == WIDTH * HEIGHT
 
 
 def check_omissions_have_reasons(root, ours, theirs):
