@@ -366,9 +366,20 @@ GCT_TEST(vendor_other_formulas,
 	for_vendor_sets(t, false, evaluate_set);
 }
 
-static uint64_t read_mhz(struct gct_test *t, const char *file)
+/* The card's own files stand for every GT, and a media GT has other limits. */
+static char *frequency_file(struct gct_test *t, const char *name)
 {
-	g_autofree char *path = g_build_filename(t->dev->gpu.sysfs, file, NULL);
+	g_autofree char *path =
+		g_strdup_printf("%s/gt/gt0/rps_%s_freq_mhz", t->dev->gpu.sysfs, name);
+
+	if (g_file_test(path, G_FILE_TEST_EXISTS))
+		return g_steal_pointer(&path);
+	return g_strdup_printf("%s/gt_%s_freq_mhz", t->dev->gpu.sysfs, name);
+}
+
+static uint64_t read_mhz(struct gct_test *t, const char *name)
+{
+	g_autofree char *path = frequency_file(t, name);
 	uint64_t mhz;
 
 	gct_must(t, gct_read_number(path, &mhz), "read %s", path);
@@ -378,12 +389,11 @@ static uint64_t read_mhz(struct gct_test *t, const char *file)
 /* In this order, no limit ever passes another. */
 static void pin_lowest_frequency(struct gct_test *t)
 {
-	static const char *const limits[] = { "gt_min_freq_mhz", "gt_max_freq_mhz",
-					      "gt_boost_freq_mhz" };
-	const uint64_t mhz = read_mhz(t, "gt_RPn_freq_mhz");
+	static const char *const limits[] = { "min", "max", "boost" };
+	const uint64_t mhz = read_mhz(t, "RPn");
 
 	for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
-		g_autofree char *path = g_build_filename(t->dev->gpu.sysfs, limits[i], NULL);
+		g_autofree char *path = frequency_file(t, limits[i]);
 
 		gct_test_set_number(t, path, mhz);
 	}
@@ -403,10 +413,10 @@ GCT_TEST(pinned_frequency,
 	pin_lowest_frequency(t);
 
 	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_HOLD_ENGINE);
-	uint64_t mhz = read_mhz(t, "gt_RPn_freq_mhz");
+	uint64_t mhz = read_mhz(t, "RPn");
 
 	/* The power unit has the last word; it may stay at a frequency that it finds efficient. */
-	gct_require(t, gct_wait_for(read_mhz(t, "gt_act_freq_mhz") == mhz, SETTLE_NS),
+	gct_require(t, gct_wait_for(read_mhz(t, "act") == mhz, SETTLE_NS),
 		    "the power unit keeps the GPU off the %" PRIu64
 		    " MHz that were asked for; check the firmware's power settings",
 		    mhz);
