@@ -221,5 +221,5 @@ def test_the_kernels_own_xfails_load(stage, root):
     stage.gct("run", "--xfails", folder / "i915-amly", "out", status=1)
     assert stage.results() == {"pass": "pass", "core_setmaster_vs_auth": "pass"}
     assert stage.json()["gct"]["unexpected"] == ["igt@core_setmaster_vs_auth"]
-    every = [f"--xfails={path}" for path in folder.glob("*.txt")]
+    every = [f"--xfails={path}" for path in folder.glob("*-*.txt")]
     assert len(every) > 60 and "igt@pass\n" in stage.gct("list", *every).stdout
