@@ -40,6 +40,9 @@ static enum change classify(const struct gct_outcome *before, const struct gct_o
 		return UNCHANGED;
 	if (is == GCT_NOTRUN)
 		return before->job ? LOST : FIX;
+	/* A warning is a pass with noise, so it does not excuse a later failure. */
+	if (is >= GCT_FAIL && was < GCT_FAIL)
+		return REGRESSION;
 	if (is > GCT_SKIP)
 		return was > GCT_SKIP ? OTHER_FAILURE : REGRESSION;
 	if (was == GCT_NOTRUN)
