@@ -60,6 +60,17 @@ static bool exists(const char *folder, const char *name)
 	return g_file_test(path, G_FILE_TEST_EXISTS);
 }
 
+bool gct_run_needs(const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path);
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *folder_name = g_path_get_basename(folder);
+
+	if (exists(folder, "joblist.txt"))
+		return g_strv_contains(own_files, name) && !g_str_equal(name, "results.json");
+	return is_job_name(folder_name) && exists(folder, "../joblist.txt");
+}
+
 static bool remove_tree(const char *folder, const char *name, GError **error)
 {
 	g_autofree char *path = g_build_filename(folder, name, NULL);

@@ -22,5 +22,8 @@ int gct_run_lock(const char *path, GError **error);
 bool gct_run_create(const struct gct_settings *settings, const GPtrArray *jobs,
 		    const struct gct_expectations *expectations, GError **error);
 
+/** gct_run_needs() - Whether the absolute @path is a part of some run's plan or logs. */
+bool gct_run_needs(const char *path);
+
 /** gct_run_execute() - Run what has not begun, and read all results into the new @folder. */
 enum gct_run_end gct_run_execute(struct gct_folder *folder, GError **error);

@@ -1,6 +1,7 @@
 #include "runner/expect.h"
 
 #include <fnmatch.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "runner/text.h"
@@ -36,6 +37,7 @@ struct gct_expectations {
 	GHashTable *fails; /* Name without "igt@" to its results. */
 	GPtrArray *flakes;
 	GPtrArray *skips;
+	GPtrArray *paths; /* Of the files read, with links resolved. */
 };
 
 static void row_free(void *object)
@@ -59,6 +61,7 @@ struct gct_expectations *gct_expectations_new(void)
 	expectations->fails = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	expectations->flakes = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
 	expectations->skips = g_ptr_array_new_with_free_func((GDestroyNotify)g_regex_unref);
+	expectations->paths = g_ptr_array_new_with_free_func(free);
 	return expectations;
 }
 
@@ -72,6 +75,7 @@ void gct_expectations_free(struct gct_expectations *expectations)
 	g_hash_table_unref(expectations->fails);
 	g_ptr_array_unref(expectations->flakes);
 	g_ptr_array_unref(expectations->skips);
+	g_ptr_array_unref(expectations->paths);
 	g_free(expectations);
 }
 
@@ -246,6 +250,10 @@ static bool parse_line(char *line, void *data, GError **error)
 static bool add_file(struct gct_expectations *expectations, enum source source, const char *path,
 		     GError **error)
 {
+	char *resolved = realpath(path, NULL);
+
+	if (resolved)
+		g_ptr_array_add(expectations->paths, resolved);
 	if (!expectations->texts[source])
 		expectations->texts[source] = g_string_new(NULL);
 	return gct_list_file_each(path, parse_line, &(struct reading){ expectations, source },
@@ -288,6 +296,11 @@ bool gct_expectations_add_xfails(struct gct_expectations *expectations, const ch
 	if (!found)
 		gct_refuse(error, "there is no %s-fails.txt, -flakes.txt or -skips.txt", path);
 	return found > 0;
+}
+
+bool gct_expectations_came_from(const struct gct_expectations *expectations, const char *path)
+{
+	return g_ptr_array_find_with_equal_func(expectations->paths, path, g_str_equal, NULL);
 }
 
 bool gct_expectations_save(const struct gct_expectations *expectations, const char *folder,

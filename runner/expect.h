@@ -20,6 +20,9 @@ bool gct_expectations_add_table(struct gct_expectations *expectations, const cha
 bool gct_expectations_add_xfails(struct gct_expectations *expectations, const char *path,
 				 GError **error);
 
+/** gct_expectations_came_from() - Whether the file with the real path @path was read. */
+bool gct_expectations_came_from(const struct gct_expectations *expectations, const char *path);
+
 /** gct_expectations_save() - Copy all that was read to a results folder. */
 bool gct_expectations_save(const struct gct_expectations *expectations, const char *folder,
 			   GError **error);

@@ -179,6 +179,28 @@ def test_compare(stage):
     assert stage.gct("compare", "after", "after").stdout == "No changes\n"
 
 
+def test_a_warning_that_turns_into_a_failure_is_a_regression(stage):
+    stage.add("b", "sh-noisy", noisy="echo noise >&2; exit ${AFTER:+98}")
+    stage.gct("run", "before", status=1)
+    stage.gct("run", "-e", "AFTER=1", "after", status=1)
+    changes = stage.gct("compare", "before", "after", status=1).stdout
+    assert changes.startswith("Regressions:\n  igt@b@sh-noisy: warn -> fail")
+
+
+def test_a_report_does_not_replace_what_it_is_made_from(stage):
+    stage.add("b", "pass")
+    stage.gct("run", "out")
+    table = stage.write("known.txt", TABLE)
+    for path in "out/metadata.txt", "out/0/out.txt", "./known.txt":
+        before = (stage.folder / path).read_bytes()
+        done = stage.gct("results", "--expect", table, "-o", path, "out", status=2)
+        assert "is an input" in done.stderr
+        assert (stage.folder / path).read_bytes() == before
+    for path in ["out/results.json", "out/report.HTML"] * 2:
+        stage.gct("results", "-o", path, "out")
+    assert "give --format" in stage.gct("results", "-o", "x.pdf", "out", status=2).stderr
+
+
 def unpack(archive, folder):
     with tarfile.open(archive) as files:
         files.extractall(folder)

@@ -164,6 +164,17 @@ def test_a_dry_run_keeps_its_environment_for_a_resume_elsewhere(stage):
         "nightly", "hsw", "yes", os.uname().release)
 
 
+def test_an_inherited_path_of_metrics_is_kept_absolute(stage):
+    stage.add("b", "sh-env", env="env")
+    stage.gct("run", "out", env={"GCT_METRICS": "root"})
+    assert f"GCT_METRICS={stage.root}" in stage.json()["tests"]["igt@b@sh-env"]["out"].splitlines()
+
+
+def test_the_test_root_is_not_taken_for_the_results_folder(stage):
+    stage.add("b", "pass")
+    assert "holds tests" in stage.gct("run", "root", status=2).stderr
+
+
 def test_only_an_earlier_run_is_overwritten(stage):
     stage.add("b", "fail pass")
     stage.gct("run", "out", status=1)

@@ -1,8 +1,10 @@
 /* `gct results` and `gct compare`. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "command.h"
 #include "run/options.h"
+#include "runner/execute.h"
 #include "runner/report.h"
 #include "runner/text.h"
 
@@ -23,22 +25,42 @@ static const struct format {
 
 static const struct format *find_format(const struct run_options *options, GError **error)
 {
+	const char *wanted = options->format ?: strrchr(options->output, '.');
+
 	for (const struct format *format = formats; format < formats + G_N_ELEMENTS(formats);
-	     format++)
-		if (options->format ? !g_ascii_strcasecmp(options->format, format->name) :
-				      format->extension &&
-					      g_str_has_suffix(options->output, format->extension))
+	     format++) {
+		const char *word = options->format ? format->name : format->extension;
+
+		if (word && wanted && !g_ascii_strcasecmp(word, wanted))
 			return format;
-	gct_refuse(error, "--format is one of table, json, ktap, junit, html, lava and summary");
+	}
+	if (options->format)
+		gct_refuse(error,
+			   "--format is one of table, json, ktap, junit, html, lava and summary");
+	else
+		gct_refuse(error,
+			   "%s does not end in .txt, .json, .tap, .xml or .html; give --format",
+			   options->output);
 	return NULL;
+}
+
+static bool check_output(const struct run_options *options, GError **error)
+{
+	g_autofree char *path = options->output ? realpath(options->output, NULL) : NULL;
+
+	if (path &&
+	    (gct_run_needs(path) || gct_expectations_came_from(options->expectations, path)))
+		return gct_refuse(error, "%s is an input of reports, so it is left alone",
+				  options->output);
+	return true;
 }
 
 static struct gct_folder *read_folder(const struct run_options *options, const char *operand,
 				      GError **error)
 {
-	g_autofree char *path = g_str_has_suffix(operand, "/results.json") ?
-					g_path_get_dirname(operand) :
-					g_strdup(operand);
+	g_autofree char *name = g_path_get_basename(operand);
+	g_autofree char *path =
+		g_str_equal(name, "results.json") ? g_path_get_dirname(operand) : g_strdup(operand);
 	GCT_AUTO(gct_folder) *folder = gct_folder_open(path, error);
 
 	if (!folder)
@@ -112,7 +134,8 @@ static int results(struct run_options *options)
 
 	const struct format *format =
 		options->format || options->output ? find_format(options, &error) : NULL;
-	g_autoptr(GPtrArray) folders = error ? NULL : read_folders(options, &error);
+	g_autoptr(GPtrArray) folders =
+		error || !check_output(options, &error) ? NULL : read_folders(options, &error);
 
 	if (!folders)
 		return run_options_error(error);

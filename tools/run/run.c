@@ -118,10 +118,17 @@ static bool pin_environment(struct gct_settings *settings, GError **error)
 	for (size_t i = 0; i < G_N_ELEMENTS(inherited); i++) {
 		const char *value = g_getenv(inherited[i]);
 
-		if (value && *value && !strchr(value, '\n') &&
-		    !gct_settings_getenv(settings, inherited[i]))
+		if (!value || !*value || gct_settings_getenv(settings, inherited[i]))
+			continue;
+
+		/* A resume may start in another folder. */
+		g_autofree char *pinned = g_str_equal(inherited[i], "GCT_METRICS") ?
+						  g_canonicalize_filename(value, NULL) :
+						  g_strdup(value);
+
+		if (!strchr(pinned, '\n'))
 			g_ptr_array_add(settings->environment,
-					g_strconcat(inherited[i], "=", value, NULL));
+					g_strconcat(inherited[i], "=", pinned, NULL));
 	}
 	if (!gct_settings_getenv(settings, "GCT_SEED"))
 		g_ptr_array_add(settings->environment,
@@ -164,7 +171,10 @@ static int run(struct run_options *options)
 		return gct_command_error("give a folder for the results: gct run [OPTION...] DIR");
 
 	const char *path = options->operands[options->operand_count - 1];
+	g_autofree char *test_list = g_build_filename(path, "test-list.txt", NULL);
 
+	if (g_file_test(test_list, G_FILE_TEST_EXISTS))
+		return gct_command_error("%s holds tests; add a folder for the results", path);
 	choose_test_root(settings, options->operand_count == 2 ? options->operands[0] : NULL);
 	settings->results_path = g_canonicalize_filename(path, NULL);
 	if (!settings->name)
