@@ -265,11 +265,6 @@ void gct_reader_free(struct gct_reader *reader)
 	g_free(reader);
 }
 
-const char *gct_reader_name(const struct gct_reader *reader)
-{
-	return reader->name;
-}
-
 const struct gct_recording_info *gct_reader_info(const struct gct_reader *reader)
 {
 	return &reader->head.info;

@@ -56,7 +56,6 @@ struct gct_reader *gct_reader_open_fd(int fd, const char *name, gct_warn_fn *war
 void gct_reader_free(struct gct_reader *reader);
 GCT_DEFINE_AUTO(gct_reader, gct_reader_free)
 
-const char *gct_reader_name(const struct gct_reader *reader);
 const struct gct_recording_info *gct_reader_info(const struct gct_reader *reader);
 
 /** gct_reader_first_correlation() - The latest one before the first sample, or NULL. */

@@ -153,20 +153,10 @@ static bool print_raw(struct gct_reader *reader, struct gct_range range, GError 
 	       gct_reader_fail(reader, error, "it has only %" PRIu64 " reports", event.index);
 }
 
-static const struct gct_counter *find_counter(const struct gct_metric_set *set, const char *symbol)
-{
-	const struct gct_counter *counter = gct_metric_set_find(set, symbol);
-
-	for (size_t i = 0; !counter && i < set->counter_count; i++)
-		if (!g_ascii_strcasecmp(set->counters[i].symbol, symbol))
-			counter = &set->counters[i];
-	return counter;
-}
-
 static bool choose_named(GPtrArray *chosen, const struct gct_metric_set *set,
 			 const struct gct_format *format, const char *symbol, GError **error)
 {
-	const struct gct_counter *counter = find_counter(set, symbol);
+	const struct gct_counter *counter = gct_metric_set_find(set, symbol);
 
 	if (!counter)
 		return USAGE_ERROR(error, "%s has no counter '%s'; --counters list shows them",
