@@ -252,17 +252,25 @@ static enum intel_space fetch_space(const struct intel_engine *engine)
 static bool fetch(struct intel_engine *engine, uint32_t *dwords, unsigned int length)
 {
 	uint64_t address = engine->command_address;
+	unsigned int before_end = length;
 
 	if (length > INTEL_MAX_PACKET_DWORDS) {
 		intel_engine_hang(engine, "a packet of %u dwords is too long", length);
 		return false;
 	}
+	if (!engine->position.depth)
+		before_end = MIN(length, (ring_size(engine) - ring_head(engine)) / 4);
+	/* i915 pads its rings. xe, which starts at gen12, lets a command straddle the end. */
 	if (!engine->position.depth &&
-	    (length > ring_pending(engine) || ring_head(engine) + length * 4 > ring_size(engine))) {
+	    (length > ring_pending(engine) ||
+	     (before_end < length && engine->gpu->traits->verx10 < 120))) {
 		intel_engine_hang(engine, "a command runs past the ring's tail or end");
 		return false;
 	}
-	if (intel_gtt_read(engine, fetch_space(engine), address, dwords, length * 4)) {
+	if (intel_gtt_read(engine, fetch_space(engine), address, dwords, before_end * 4) ||
+	    (before_end < length &&
+	     intel_gtt_read(engine, INTEL_GGTT, ring_start(engine), dwords + before_end,
+			    (length - before_end) * 4))) {
 		intel_engine_hang(engine, "a command runs into an unmapped page");
 		return false;
 	}
