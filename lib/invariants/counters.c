@@ -16,6 +16,14 @@
  */
 #define WINDOWS_PER_SECOND 10000
 
+static bool has_known_counter(const struct gct_format *format, unsigned int slot)
+{
+	const enum gct_bank bank = gct_slot_bank(slot);
+
+	return gct_format_has(format, slot) &&
+	       !(format->numbering_unknown && (bank == GCT_BANK_A || bank == GCT_BANK_PEC));
+}
+
 bool gct_format_has_inputs(const struct gct_format *format, const struct gct_counter *counter)
 {
 	uint32_t result = counter->result;
@@ -23,7 +31,7 @@ bool gct_format_has_inputs(const struct gct_format *format, const struct gct_cou
 
 	for (size_t i = 0; i < program->length; i++)
 		if (program->instructions[i].opcode == GCT_OP_READ &&
-		    !gct_format_has(format, program->instructions[i].slot))
+		    !has_known_counter(format, program->instructions[i].slot))
 			return false;
 	return true;
 }

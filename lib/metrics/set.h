@@ -10,6 +10,7 @@ struct gct_format;
 #define GCT_SET_BASIC "GctBasic"
 #define GCT_SET_RATIOS "GctRatios"
 #define GCT_SET_RATIOS_ALT "GctRatiosAlt"
+#define GCT_SET_MEDIA_RATIOS "GctMediaRatios" /* Where there is a media unit. */
 
 #define GCT_UUID_LENGTH 36
 #define GCT_BOOLEAN_COUNTERS 8

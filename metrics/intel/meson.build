@@ -4,4 +4,5 @@ intel_metric_files = files(
   'basic-xe2.xml',
   'ratios.xml',
   'ratios-alt.xml',
+  'ratios-media.xml',
 )

@@ -283,5 +283,13 @@
       <register type="OA" address="0xd97c" value="0x0000ffff"/>
       <register type="OA" address="0xdc40" value="0x00000000"/> <!-- No second comparators -->
     </register_config>
+    <register_config type="OA" availability="$GctGraphicsVersion 200 ==">
+      <register type="OA" address="0x13300" value="0x00005a00"/> <!-- PEC32: busy -->
+      <register type="OA" address="0x13304" value="0x00000000"/>
+      <register type="OA" address="0x13500" value="0x00005a00"/> <!-- PEC32: busy -->
+      <register type="OA" address="0x13504" value="0x00000000"/>
+      <register type="OA" address="0x13700" value="0x00005a00"/> <!-- PEC32: busy -->
+      <register type="OA" address="0x13704" value="0x00000000"/>
+    </register_config>
   </set>
 </metrics>
