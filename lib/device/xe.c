@@ -41,11 +41,12 @@ const struct gct_xe_unit *gct_xe_unit_of(const struct gct_device *dev,
 					 const struct gct_engine *engine)
 {
 	const GArray *units = gct_xe_units(dev);
+	const uint64_t bit = gct_xe_engine_bit(dev, gct_xe_engine(engine));
 
 	for (unsigned int i = 0; i < units->len; i++) {
 		const struct gct_xe_unit *unit = &g_array_index(units, struct gct_xe_unit, i);
 
-		if (unit->engines & GCT_BIT(engine - dev->engines))
+		if (unit->engines & bit)
 			return unit;
 	}
 	return NULL;

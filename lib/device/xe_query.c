@@ -115,17 +115,23 @@ static int read_topology(struct gct_device *dev)
 	return 0;
 }
 
+uint64_t gct_xe_engine_bit(const struct gct_device *dev, struct drm_xe_engine_class_instance wanted)
+{
+	for (unsigned int i = 0; i < dev->engine_count; i++) {
+		const struct drm_xe_engine_class_instance engine = gct_xe_engine(&dev->engines[i]);
+
+		if (!memcmp(&engine, &wanted, sizeof(engine)))
+			return GCT_BIT(i);
+	}
+	return 0;
+}
+
 static uint64_t engines_of(const struct gct_device *dev, const struct drm_xe_oa_unit *unit)
 {
 	uint64_t engines = 0;
 
-	for (unsigned int i = 0; i < dev->engine_count; i++) {
-		const struct drm_xe_engine_class_instance engine = gct_xe_engine(&dev->engines[i]);
-
-		for (uint64_t listed = 0; listed < unit->num_engines; listed++)
-			if (!memcmp(&unit->eci[listed], &engine, sizeof(engine)))
-				engines |= GCT_BIT(i);
-	}
+	for (uint64_t i = 0; i < unit->num_engines; i++)
+		engines |= gct_xe_engine_bit(dev, unit->eci[i]);
 	return engines;
 }
 

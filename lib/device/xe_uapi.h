@@ -212,7 +212,6 @@ struct drm_xe_exec_queue_get_property {
 #define DRM_XE_SYNC_TYPE_SYNCOBJ 0
 #define DRM_XE_SYNC_TYPE_USER_FENCE 2
 #define DRM_XE_SYNC_FLAG_SIGNAL (1 << 0)
-#define DRM_XE_MAX_SYNCS 1024
 
 struct drm_xe_sync {
 	uint64_t extensions;

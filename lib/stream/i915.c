@@ -306,6 +306,8 @@ const struct gct_stream_backend gct_i915_stream_backend = {
 		.buffer_bytes = OA_BUFFER_BYTES,
 		.record_header_bytes = sizeof(struct drm_i915_perf_record_header),
 		.no_reports_error = -EIO,
+		.unknown_switch_error = -EINVAL,
+		.hold_stops_priority = true,
 	},
 	.has = i915_has,
 	.unit = i915_unit,

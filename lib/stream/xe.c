@@ -251,6 +251,8 @@ const struct gct_stream_backend gct_xe_stream_backend = {
 		.buffer_bytes = DEFAULT_BUFFER_BYTES,
 		.no_reports_error = -EINVAL,
 		.may_read_when_disabled = true,
+		.unknown_switch_error = -ENODEV,
+		.timer_needs_samples = true,
 	},
 	.has = xe_has,
 	.unit = xe_unit,

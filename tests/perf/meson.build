@@ -4,6 +4,7 @@ perf_tests = {}
 subdir('snapshot')
 subdir('stream')
 subdir('workload')
+subdir('xe')
 subdir('amd')
 
 perf_test_dir = get_option('libexecdir') / 'gct'

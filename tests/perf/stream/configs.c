@@ -169,7 +169,8 @@ GCT_TEST(config_switch,
 	}
 
 	gct_expect_errno(t, gct_stream_switch_config(sampling.stream, INT32_MAX, &previous),
-			 -EINVAL, "the stream switched to a config that does not exist");
+			 gct_stream_traits(t->dev)->unknown_switch_error,
+			 "the stream switched to a config that does not exist");
 	expect_switch(t, &sampling, config.config_id);
 	sampling_collect(t, &sampling, sampling.capture->count + SOME_REPORTS);
 	expect_sound(t, &sampling);

@@ -40,7 +40,7 @@ GCT_TEST(context_ids,
 		>, 0, "no switch report lies between the two contexts' turns");
 }
 
-/* Return: whether a rival of higher priority got the engine while @context was spinning. */
+/* Return: whether a rival got the engine while @context was spinning. */
 static bool rival_overtakes(struct gct_test *t, struct gct_context *context, uint64_t wait_ns)
 {
 	struct gct_batch *spinner = gct_test_batch_in(t, context);
@@ -48,7 +48,8 @@ static bool rival_overtakes(struct gct_test *t, struct gct_context *context, uin
 	struct gct_batch *batch = gct_test_batch_in(t, rival);
 	struct gct_bo *flag = gct_test_bo(t, sizeof(uint64_t));
 
-	gct_must(t, gct_context_set_priority(rival, 1), "raise a context's priority");
+	if (gct_stream_traits(t->dev)->hold_stops_priority)
+		gct_must(t, gct_context_set_priority(rival, 1), "raise a context's priority");
 	gct_batch_store_qword(batch, flag, 0, 1);
 
 	struct gct_loop *loop = gct_test_spin(t, spinner, GCT_LOOP_PREEMPTIBLE);
@@ -66,7 +67,8 @@ static bool rival_overtakes(struct gct_test *t, struct gct_context *context, uin
 GCT_TEST(hold_preemption,
 	 .describe =
 		 "A stream that holds off preemption lets its context's batches finish before a "
-		 "rival of higher priority. No other stream does, nor that one once closed.",
+		 "rival, on i915 even one of higher priority. No other stream does, nor that one "
+		 "once closed.",
 	 .needs = NEEDS_ROOT_AND_STREAMS)
 {
 	struct gct_stream_config config = context_config(t);

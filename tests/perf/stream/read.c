@@ -28,19 +28,42 @@ static size_t record_size(const struct sampling *sampling)
 	       sampling->capture->format->size;
 }
 
+static void expect_rest_is_read(struct gct_test *t, struct sampling *sampling)
+{
+	const uint32_t disabled = report_now(t);
+	const struct gct_capture *capture = sampling->capture;
+	int result;
+
+	gct_info(t, "This kernel lets a disabled stream be read.");
+	gct_test_let_gpu_time_pass(t, SEVERAL_POLLS_NS);
+	gct_assert_cmp(t, read_plenty(sampling), >, 0, "the reports that were left are gone");
+	gct_wait_for((result = read_plenty(sampling)) <= 0, GCT_PATIENCE_NS);
+	gct_expect_errno(t, result, -EAGAIN, "the reports of a disabled stream do not end");
+	gct_expect_cmp(t, (int32_t)(time_of(capture, capture->count - 1) - disabled), <=, 0,
+		       "a disabled unit goes on writing reports");
+	expect_sound(t, sampling);
+}
+
 GCT_TEST(disabled_read_error,
-	 .describe = "Reading a disabled stream fails at once, whether or not it has ever run.",
+	 .describe = "Reading a disabled stream fails at once, whether or not it has ever run. "
+		     "Newer xe gives the reports that were left, and no more.",
 	 .needs = NEEDS_STREAMS)
 {
 	struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
 
-	config.blocking = true;
+	/* A kernel that allows the read would wait for ever. */
+	config.blocking = !gct_stream_traits(t->dev)->may_read_when_disabled;
 
 	struct sampling sampling = sampling_open(t, &config);
 
 	interrupt_after(t, GCT_PATIENCE_NS);
-	gct_expect_errno(t, read_plenty(&sampling), no_reports_error(t),
-			 "a stream that was opened disabled can be read");
+
+	const int result = read_plenty(&sampling);
+	const bool allowed = !config.blocking && result == -EAGAIN;
+
+	if (!allowed)
+		gct_expect_errno(t, result, no_reports_error(t),
+				 "a stream that was opened disabled can be read");
 	gct_expect_errno(t, gct_stream_wait(sampling.stream, SEVERAL_POLLS_NS), -ETIME,
 			 "a stream that was opened disabled polls as readable");
 	sampling_enable(t, &sampling);
@@ -48,8 +71,11 @@ GCT_TEST(disabled_read_error,
 
 	gct_must(t, gct_stream_wait(sampling.stream, GCT_PATIENCE_NS), "wait for more reports");
 	sampling_disable(t, &sampling);
-	gct_expect_errno(t, read_plenty(&sampling), no_reports_error(t),
-			 "a stream can be read after it was disabled");
+	if (allowed)
+		expect_rest_is_read(t, &sampling);
+	else
+		gct_expect_errno(t, read_plenty(&sampling), no_reports_error(t),
+				 "a stream can be read after it was disabled");
 }
 
 GCT_TEST(non_sampling_read_error,
@@ -75,6 +101,10 @@ GCT_TEST(non_sampling_read_error,
 	config = context_config(t);
 	config.periodic = true;
 	config.exponent = exponent;
+	if (gct_stream_traits(t->dev)->timer_needs_samples) {
+		gct_expect_errno(t, try_open(t, &config), -EINVAL, "a timer without samples");
+		config.periodic = false;
+	}
 	sampling = sampling_start(t, &config);
 	gct_expect_errno(t, gct_stream_wait(sampling.stream, SEVERAL_POLLS_NS), -ETIME,
 			 "a stream without samples polls as readable");

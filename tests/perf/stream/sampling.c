@@ -55,14 +55,12 @@ static bool is_media(const struct gct_engine *engine)
 struct gct_stream_config periodic_config(struct gct_test *t, const struct gct_engine *engine,
 					 uint64_t period_ns)
 {
-	struct gct_stream_config config =
-		gct_test_set_config(t, gct_test_own_set(t, GCT_SET_RATIOS));
+	const char *symbol = engine && is_media(engine) ? GCT_SET_MEDIA_RATIOS : GCT_SET_RATIOS;
+	struct gct_stream_config config = gct_test_set_config(t, gct_test_own_set(t, symbol));
 
 	config.engine = engine ?: next_unit(t, NULL);
 	config.periodic = true;
 	config.exponent = gct_exponent_at_most(&t->dev->facts, period_ns);
-	if (is_media(config.engine))
-		config.format = gct_format_default(t->gen, GCT_UNIT_MEDIA);
 	return config;
 }
 
@@ -283,8 +281,9 @@ void expect_sound_as(struct gct_test *t, const struct sampling *sampling,
 	const struct gct_expectations expected = {
 		.facts = &t->dev->facts,
 		.format = config->format,
-		/* Our sets program the render unit's registers. */
-		.set = is_media(config->engine) ? NULL : set,
+		/* A set programs the registers of one kind of unit. */
+		.set = set && gct_stream_has_format(t->dev, config->engine, set->format) ? set :
+											   NULL,
 		.period_ticks = config->periodic ? period_ticks(sampling) : 0,
 		.max_gap_periods =
 			timer_is_whole ? longest_gap(sampling) / period_ticks(sampling) : 0,
@@ -391,11 +390,7 @@ struct span keep_busy(struct gct_test *t, const struct gct_engine *engine, uint6
 /* Otherwise a stall of the test on a loaded machine would be taken for a hung batch. */
 void suspend_preempt_timeout(struct gct_test *t, const struct gct_engine *engine)
 {
-	g_autofree char *path = g_build_filename(t->dev->gpu.sysfs, "engine", engine->name,
-						 "preempt_timeout_ms", NULL);
-
-	if (g_file_test(path, G_FILE_TEST_EXISTS))
-		gct_test_set_number(t, path, 0);
+	gct_test_set_preempt_timeout(t, engine, 0);
 }
 
 struct span hold_engine(struct gct_test *t, struct gct_context *context, uint64_t ns)

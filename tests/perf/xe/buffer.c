@@ -1,0 +1,161 @@
+/* The unit's buffer: its end, its size, and the status after it has overflowed. */
+#include <unistd.h>
+
+#include "rig.h"
+
+#define FILL_PERIOD_NS (10 * GCT_NS_PER_US)
+#define WRAP_PERIOD_NS (20 * GCT_NS_PER_US)
+#define SMALLEST_BUFFER_BYTES (128u << 10)
+#define LARGEST_BUFFER_BYTES (128u << 20)
+#define LAPS 3
+#define WAITED_REPORTS 50
+
+/* A reader may then stall for about a second before the buffer overflows. */
+#define LAP_NS (2 * GCT_NS_PER_S)
+
+static void wait_for_slot(struct gct_test *t, const struct mapping *mapping, size_t index)
+{
+	gct_assert(t, gct_wait_for(slot_time(mapping, index), GCT_PATIENCE_NS),
+		   "no report appears in slot %zu", index);
+}
+
+static int read_one(const struct gct_stream *stream)
+{
+	uint8_t report[GCT_MAX_REPORT_SIZE];
+
+	return read(stream->fd, report, stream->config.format->size) < 0 ? -errno : 0;
+}
+
+static uint64_t status_of(struct gct_test *t, const struct gct_stream *stream)
+{
+	uint64_t status;
+
+	gct_must(t, gct_xe_status(stream, &status), "ask for the stream's status");
+	return status;
+}
+
+GCT_TEST(buffer_status,
+	 .describe =
+		 "After an overflow a read fails with EIO and the status tells why. Enabling the "
+		 "stream again clears it.",
+	 .needs = NEEDS_XE_STREAMS)
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, FILL_PERIOD_NS);
+	struct sampling sampling = sampling_start(t, &config);
+
+	gct_expect_hex(t, status_of(t, sampling.stream), ==, 0, "a new stream has a status");
+	wait_for_slot(t, map_buffer(t, sampling.stream), buffer_slots(&sampling) - 1);
+	gct_test_let_gpu_time_pass(t, EASY_PERIOD_NS);
+	gct_assert_errno(t, read_one(sampling.stream), -EIO, "a read hides the overflow");
+	gct_expect(t, status_of(t, sampling.stream) & DRM_XE_OASTATUS_BUFFER_OVERFLOW,
+		   "the status is %#" PRIx64, status_of(t, sampling.stream));
+
+	/* This fails an overflow that is told before the buffer can have filled again. */
+	sampling_disable(t, &sampling);
+	sampling_enable(t, &sampling);
+	expect_working(t, &sampling);
+}
+
+GCT_TEST(tail_address_wrap,
+	 .describe = "From Xe2, a report that does not fit before the buffer's end starts again at "
+		     "its beginning, and the bytes that are left over stay zero.",
+	 .needs = NEEDS_XE_STREAMS)
+{
+	gct_require(t, gct_format_exists(&gct_format_pec64u64, t->gen, GCT_UNIT_GLOBAL),
+		    "%s's global formats all divide the buffer's size",
+		    t->dev->facts.platform->title);
+
+	const struct gct_stream_config config = periodic_config(t, NULL, WRAP_PERIOD_NS);
+	struct sampling sampling = sampling_start(t, &config);
+	const struct mapping *mapping = map_buffer(t, sampling.stream);
+	const size_t slots = mapping->size / config.format->size;
+
+	/* Reading makes room at the beginning, and clears the timestamps there. */
+	sampling_collect(t, &sampling, SOME_REPORTS);
+	wait_for_slot(t, mapping, slots - 1);
+	wait_for_slot(t, mapping, 1);
+	sampling_disable(t, &sampling);
+
+	for (size_t at = slots * config.format->size; at < mapping->size; at++)
+		gct_assert_hex(t, mapping->bytes[at], ==, 0, "byte %zu lies behind the last slot",
+			       at);
+	gct_expect(t,
+		   gct_report_reasons(t->gen, mapping->bytes) &&
+			   is_within(slot_time(mapping, 0),
+				     (struct span){ sampling.enabled.begin, report_now(t) }),
+		   "the buffer does not begin with a report's header");
+}
+
+static void expect_laps(struct gct_test *t, const struct gct_engine *engine, size_t bytes)
+{
+	struct gct_stream_config config = periodic_config(t, engine, EASY_PERIOD_NS);
+	const size_t slots = bytes / config.format->size;
+
+	config.exponent = gct_exponent_at_most(&t->dev->facts, LAP_NS / slots);
+
+	struct gct_xe_request request = gct_xe_request(t->dev, &config);
+
+	gct_xe_request_set(&request, DRM_XE_OA_PROPERTY_OA_BUFFER_SIZE, bytes);
+
+	struct sampling sampling = sampling_open_with(t, &config, &request);
+
+	gct_assert_cmp(t, buffer_bytes(t, sampling.stream), ==, bytes,
+		       "the buffer has not the size that was asked for");
+	sampling_enable(t, &sampling);
+	while (sampling.capture->count < LAPS * slots)
+		gct_test_read_more(t, sampling.stream, sampling.capture);
+	expect_sound(t, &sampling);
+}
+
+GCT_TEST(buffer_size,
+	 .describe = "A buffer's size is a power of two from 128 KiB to 128 MiB. With a random one "
+		     "up to the default, reports stay sound for three laps.",
+	 .needs = NEEDS_XE_STREAMS, .tags = GCT_SLOW)
+{
+	const size_t bad_sizes[] = { SMALLEST_BUFFER_BYTES / 2, (size_t)SMALLEST_BUFFER_BYTES * 3,
+				     (size_t)LARGEST_BUFFER_BYTES * 2 };
+	const uint32_t property = DRM_XE_OA_PROPERTY_OA_BUFFER_SIZE;
+
+	require_capability(t, DRM_XE_OA_CAPS_OA_BUFFER_SIZE, "OA_BUFFER_SIZE");
+
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+	const struct gct_xe_request request = gct_xe_request(t->dev, &config);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(bad_sizes); i++)
+		gct_expect_errno(t, try_with(t, request, property, bad_sizes[i]), -EINVAL,
+				 "no buffer has %zu bytes", bad_sizes[i]);
+	gct_expect_errno(t, try_with(t, request, property, LARGEST_BUFFER_BYTES), 0,
+			 "the largest size is refused");
+	expect_laps(t, config.engine,
+		    (size_t)SMALLEST_BUFFER_BYTES << g_rand_int_range(t->rand, 0, 8));
+}
+
+GCT_TEST(non_zero_reason_all,
+	 .describe = "With the smallest buffer, each unit's reports stay sound for three laps.",
+	 .needs = NEEDS_XE_STREAMS, .tags = GCT_SLOW)
+{
+	require_capability(t, DRM_XE_OA_CAPS_OA_BUFFER_SIZE, "OA_BUFFER_SIZE");
+	for_each_unit (t, engine)
+		expect_laps(t, engine, SMALLEST_BUFFER_BYTES);
+}
+
+GCT_TEST(wait_num_reports,
+	 .describe = "poll wakes only once as many reports have come as the stream asked for.",
+	 .needs = NEEDS_XE_STREAMS)
+{
+	require_capability(t, DRM_XE_OA_CAPS_WAIT_NUM_REPORTS, "WAIT_NUM_REPORTS");
+
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+	struct gct_xe_request request = gct_xe_request(t->dev, &config);
+
+	gct_xe_request_set(&request, DRM_XE_OA_PROPERTY_WAIT_NUM_REPORTS, WAITED_REPORTS);
+
+	struct sampling sampling = sampling_open_with(t, &config, &request);
+
+	sampling_enable(t, &sampling);
+	gct_assert_errno(t, gct_stream_wait(sampling.stream, GCT_PATIENCE_NS), 0,
+			 "poll never wakes");
+	gct_test_read_more(t, sampling.stream, sampling.capture);
+	if (!sampling.capture->losses->len)
+		gct_expect_cmp(t, sampling.capture->count, >=, WAITED_REPORTS, "poll woke early");
+}
