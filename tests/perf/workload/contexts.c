@@ -19,7 +19,7 @@ static struct query query_new(struct gct_test *t)
 {
 	struct query query = { .batch = gct_test_batch(t, GCT_ENGINE_RENDER) };
 
-	query.job = gct_test_largest_job(t);
+	query.job = gct_test_job(t, GCT_JOB_DRAW | GCT_JOB_DISPATCH);
 	query.snapshots = snapshots_new(t, gct_format_snapshot(t->gen));
 	query.timestamps = gct_test_poisoned_bo(t, GCT_PAGE_SIZE);
 	query.foreign_batch = gct_test_batch(t, GCT_ENGINE_RENDER);
@@ -39,12 +39,12 @@ static void take_timed_snapshot(const struct query *query, enum side side)
 	gct_batch_timestamp(query->batch, query->timestamps, timestamp_offset(side, AFTER));
 }
 
+/* The draw comes before the other context's turn and the dispatch after, so both switches count. */
 static void begin_query(struct gct_test *t, const struct query *query)
 {
 	take_timed_snapshot(query, BEFORE);
-	gct_batch_job(query->batch, &query->job);
+	gct_batch_draw(query->batch, &query->job.target, &query->job.rectangle);
 	gct_test_submit_and_wait(t, query->batch);
-	gct_test_check_job(t, &query->job);
 }
 
 static void run_foreign_job(struct gct_test *t, const struct query *query)
@@ -56,8 +56,10 @@ static void run_foreign_job(struct gct_test *t, const struct query *query)
 
 static void end_query(struct gct_test *t, const struct query *query)
 {
+	gct_batch_dispatch(query->batch, query->job.records, &query->job.dispatch);
 	take_timed_snapshot(query, AFTER);
 	gct_test_submit_and_wait(t, query->batch);
+	gct_test_check_job(t, &query->job);
 }
 
 static uint32_t ticks_between(const struct query *query, enum side of_first, enum side of_second)

@@ -426,5 +426,7 @@ void rig_program_test_logic(struct rig *rig)
 	/* Each GPU knows its own selection of the clock, and passes over the others'. */
 	for (size_t i = 0; i < G_N_ELEMENTS(clock_selections); i++)
 		rig_write(rig, 0x9888, clock_selections[i]);
+	if (rig->verx10 == 75)
+		rig_write(rig, 0x25404, 0xff500000);
 	rig_run(rig, 500 * US);
 }
