@@ -42,24 +42,10 @@ struct watch {
 	uint64_t asked_to_quit_ns;
 };
 
-static sigset_t watched_signals(void)
-{
-	static const int endings[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP };
-	struct sigaction action;
-	sigset_t set;
-
-	sigemptyset(&set);
-	sigaddset(&set, SIGCHLD);
-	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-		if (!sigaction(endings[i], NULL, &action) && action.sa_handler != SIG_IGN)
-			sigaddset(&set, endings[i]);
-	return set;
-}
-
 void gct_watcher_start(struct gct_watcher *watcher, const struct gct_settings *settings,
 		       GString *notes)
 {
-	sigset_t signals = watched_signals();
+	sigset_t signals = gct_supervisor_signals();
 	g_autoptr(GError) error = NULL;
 
 	/* A closed console or a file size limit is an error to handle, not the end of us. */
@@ -84,7 +70,7 @@ void gct_watcher_start(struct gct_watcher *watcher, const struct gct_settings *s
 
 void gct_watcher_stop(struct gct_watcher *watcher)
 {
-	sigset_t signals = watched_signals();
+	sigset_t signals = gct_supervisor_signals();
 
 	gct_watcher_asked_to_stop(watcher);
 	gct_watchdogs_close(watcher->watchdogs);

@@ -60,3 +60,17 @@ int gct_write_text(const char *path, const char *text)
 	close(fd);
 	return result;
 }
+
+sigset_t gct_supervisor_signals(void)
+{
+	static const int endings[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP };
+	struct sigaction action;
+	sigset_t set;
+
+	sigemptyset(&set);
+	sigaddset(&set, SIGCHLD);
+	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
+		if (!sigaction(endings[i], NULL, &action) && action.sa_handler != SIG_IGN)
+			sigaddset(&set, endings[i]);
+	return set;
+}

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <glib.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -49,3 +50,6 @@ GCT_MUST_CHECK int gct_read_number(const char *path, uint64_t *value);
 
 /** gct_write_text() - Write @text to an existing sysfs, procfs or debugfs file in one call. */
 GCT_MUST_CHECK int gct_write_text(const char *path, const char *text);
+
+/** gct_supervisor_signals() - SIGCHLD, and each signal that asks us to end and is not ignored. */
+sigset_t gct_supervisor_signals(void);

@@ -62,24 +62,10 @@ void gct_restore_machine(bool keep_drivers)
 		gct_log(error ? GCT_LOG_WARN : GCT_LOG_INFO, "%s", g_strchomp(log->str));
 }
 
-static sigset_t watched_signals(void)
-{
-	static const int endings[] = { SIGINT, SIGTERM, SIGQUIT, SIGHUP };
-	struct sigaction action;
-	sigset_t set;
-
-	sigemptyset(&set);
-	sigaddset(&set, SIGCHLD);
-	for (size_t i = 0; i < G_N_ELEMENTS(endings); i++)
-		if (!sigaction(endings[i], NULL, &action) && action.sa_handler != SIG_IGN)
-			sigaddset(&set, endings[i]);
-	return set;
-}
-
 /* Returns false once @deadline has passed. */
 static bool wait_for_signal(uint64_t deadline, struct ending *ending)
 {
-	sigset_t signals = watched_signals();
+	sigset_t signals = gct_supervisor_signals();
 	uint64_t now = gct_now_ns();
 
 	if (now >= deadline)
@@ -185,7 +171,7 @@ static void become_child(pid_t parent, const sigset_t *mask)
 bool gct_supervise(struct gct_child *child)
 {
 	uint64_t allowed_ns = child->timeout_s * GCT_NS_PER_S;
-	sigset_t signals = watched_signals(), old_mask;
+	sigset_t signals = gct_supervisor_signals(), old_mask;
 	pid_t self = getpid();
 
 	announce_start(child);
