@@ -168,13 +168,14 @@ static void write_frequency(void *unit, uint32_t offset, uint32_t value)
 	intel_power_set_ratio(gpu, (value >> traits->request_shift) * traits->ratio_step);
 }
 
-static uint32_t read_frequency(void *unit, G_GNUC_UNUSED uint32_t offset)
+static uint32_t read_frequency(void *unit, uint32_t offset)
 {
 	const struct intel_gpu *gpu = unit;
 	const struct intel_power_traits *traits = &gpu->traits->power;
+	unsigned int shift =
+		offset == traits->status_register ? traits->status_shift : traits->request_shift;
 
-	return gpu->power.asleep ? 0 :
-				   gpu->power.ratio / traits->ratio_step << traits->status_shift;
+	return gpu->power.asleep ? 0 : gpu->power.ratio / traits->ratio_step << shift;
 }
 
 /* Every request succeeds at once, and every answer is zero. */
@@ -201,4 +202,6 @@ void intel_power_init(struct intel_gpu *gpu)
 	intel_mmio_hook(gpu, PCODE_MAILBOX, 1, NULL, write_pcode, gpu);
 	intel_mmio_hook(gpu, traits->request_register, 1, NULL, write_frequency, gpu);
 	intel_mmio_hook(gpu, traits->status_register, 1, read_frequency, NULL, gpu);
+	if (traits->older_status_register)
+		intel_mmio_hook(gpu, traits->older_status_register, 1, read_frequency, NULL, gpu);
 }

@@ -112,11 +112,11 @@ static const struct intel_forcewake gen11_forcewake[] = {
 	.gtt = { 8 * MIB, MIB / 4, 8, 0, 4 }, \
 	.submission = &intel_execlists_submission
 
-#define GEN8_POWER(domains, step, request, status_at, status) { \
+#define GEN8_POWER(domains, step, request, status_at, status, ...) { \
 	.forcewake = (domains), \
 	.min_ratio = MHZ_TO_RATIO(300), .max_ratio = MHZ_TO_RATIO(1100), .ratio_step = (step), \
 	.request_register = RP_NSWREQ, .request_shift = (request), \
-	.status_register = (status_at), .status_shift = (status) }
+	.status_register = (status_at), .status_shift = (status), __VA_ARGS__ }
 
 #define GEN8_LOGIC .start_triggers = GEN7_OASTARTTRIG1, .comparators = GEN7_OACEC0
 
@@ -192,7 +192,9 @@ const struct intel_traits intel_tgl = {
 	.bridge_id = 0xa082,
 	.eu_count = 80,
 	.timestamp_hz = 19200000,
-	.power = GEN8_POWER(gen11_forcewake, 1, 23, GEN12_RP_STATUS, 11),
+	/* Linux 6.1 still reads the frequency where gen9 has it. */
+	.power = GEN8_POWER(gen11_forcewake, 1, 23, GEN12_RP_STATUS, 11,
+			    .older_status_register = RP_STATUS),
 	.counters = { intel_gen8_sources, .start_triggers = GEN12_OASTARTTRIG1,
 		      .comparators = GEN12_OACEC0,
 		      GEN8_MUX(RPM_CONFIG1, GEN10_NOA_ENABLE, 0x1e0e0147, C_LANE(0) | C_LANE(1)) },

@@ -50,6 +50,7 @@ struct intel_power_traits {
 	unsigned int request_shift;
 	uint32_t status_register;
 	unsigned int status_shift;
+	uint32_t older_status_register; /* Laid out like the request; 0 if there is none. */
 };
 
 struct intel_gtt_traits {
