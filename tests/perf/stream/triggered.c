@@ -17,8 +17,7 @@ struct trigger new_trigger(struct gct_test *t)
 	return (struct trigger){ g_rand_int_range(t->rand, 1, INT32_MAX), { report_now(t) } };
 }
 
-/* IGT takes a report without a reason for a triggered one; its mask leaves the trigger's bit out.
- */
+/* IGT takes a report without a reason for a triggered one, so that is accepted too. */
 static bool is_triggered(struct gct_test *t, const void *report)
 {
 	const unsigned int reasons = gct_report_reasons(t->gen, report);
