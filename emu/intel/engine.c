@@ -90,8 +90,7 @@ uint32_t intel_engine_status_page(struct intel_engine *engine)
 
 bool intel_engine_is_busy(const struct intel_engine *engine)
 {
-	return engine->running && !engine->switching &&
-	       (!engine->waiting || engine->gpu->faults[FAULT_BUSY_WHILE_WAITING]);
+	return engine->running && !engine->switching && !engine->waiting;
 }
 
 static void set_activity(struct intel_engine *engine, bool running, bool waiting)
@@ -114,8 +113,7 @@ bool intel_engine_arbitrate(struct intel_engine *engine)
 {
 	struct intel_gpu *gpu = engine->gpu;
 
-	if (!engine->preempt_requested ||
-	    (engine->position.arbitration_off && !gpu->faults[FAULT_ARBITRATION_ALWAYS_ON]))
+	if (!engine->preempt_requested || engine->position.arbitration_off)
 		return false;
 	engine->preempt_requested = false;
 	set_activity(engine, true, false);

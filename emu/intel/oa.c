@@ -123,6 +123,8 @@ static void update(struct intel_oa *oa)
 	    (oa->generation != oa->gpu->counters.generation || oa->traits->per_context ||
 	     !oa->traits->buffer))
 		start_near_wrap(oa);
+	if (oa->enabled && !enabled)
+		intel_oa_stream_stop(oa);
 	oa->enabled = enabled;
 	set_counting(oa, enabled && wants_present_context(oa));
 	intel_oa_update_timer(oa);

@@ -29,6 +29,7 @@ struct intel_oa_traits {
 	uint32_t engine_classes; /* Those whose contexts it sees; 0 for render. */
 	/* The counters and the control register belong to that engine's context. */
 	bool per_context;
+	bool snapshot_needs_flush;
 
 	struct intel_oa_bits timer_enable;
 	struct intel_oa_bits timer_exponent;
@@ -40,6 +41,8 @@ struct intel_oa_traits {
 	uint32_t head;
 	uint32_t tail;
 	uint32_t status;
+	bool tail_runs_ahead; /* It can pass a report that is only half in memory. */
+	bool status_moves_tail; /* After a wrap, unless the write sets both wrap bits. */
 	bool whole_reports; /* One that does not fit before the end starts again at offset 0. */
 	uint32_t tlb_invalidate; /* Where the unit keeps translations until it is told. */
 
@@ -50,6 +53,14 @@ struct intel_oa_traits {
 	uint32_t report_triggers; /* The first of the eight registers. */
 	uint32_t mmio_trigger; /* A write makes a report, with the value as its context. */
 	uint32_t counter_registers; /* Where B0 to B7, then C0 to C7, can be read. */
+};
+
+/* The part of a report that the tail pointer has passed, and that is not yet in memory. */
+struct intel_oa_unlanded {
+	uint32_t offset;
+	uint32_t size;
+	uint32_t data[INTEL_MAX_REPORT_SIZE / 8];
+	bool tail_was_read;
 };
 
 struct intel_oa {
@@ -71,9 +82,9 @@ struct intel_oa {
 	uint64_t timer_time; /* Of the next timer report, or EMU_NEVER. */
 	uint32_t tlb_address; /* Of the one translation that is kept: the buffer's first page. */
 	const uint8_t *tlb_page;
-	uint32_t unlanded[INTEL_MAX_REPORT_SIZE / 4]; /* See FAULT_TAIL_AHEAD. */
-	uint32_t unlanded_offset;
-	uint32_t unlanded_size;
+	struct intel_oa_unlanded unlanded;
+	struct intel_oa_unlanded overtaken; /* See FAULT_TAIL_AHEAD. */
+	bool wrapped; /* Since the unit was enabled. */
 };
 
 /* What a context's image keeps of a per-context unit. */
@@ -102,6 +113,7 @@ void intel_oa_ratio_changed(struct intel_gpu *gpu);
 /* oa_stream.c: the buffer, and what puts reports into it. */
 void intel_oa_stream_init(struct intel_oa *oa);
 void intel_oa_stream_report(struct intel_oa *oa, enum intel_oa_reason reason);
+void intel_oa_stream_stop(struct intel_oa *oa);
 void intel_oa_update_timer(struct intel_oa *oa);
 /* Writes the timer reports that are due by @time, moving the GPU's time along. */
 void intel_oa_run_timer(struct intel_oa *oa, uint64_t time);

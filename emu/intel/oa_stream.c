@@ -5,6 +5,7 @@
 #define SMALLEST_BUFFER (128U << 10)
 #define STATUS_REPORT_LOST BIT(0)
 #define STATUS_OVERFLOW BIT(1)
+#define STATUS_WRAP_BITS (BIT(16) | BIT(17))
 
 #define REASON_SHIFT 19
 #define HASWELL_TIMER_ID 1 /* Drivers only rely on it not being 0. */
@@ -22,6 +23,8 @@
 #define REPEATED_ONE_IN 256
 #define LOST_ONE_IN 4096
 #define LOST_MAX_PERIOD 8
+#define LOST_AFTER_WRAP_ONE_IN 1024
+#define LOST_AFTER_WRAP_MAX_PERIOD 256
 
 #define SHORT_BY 16
 #define GAP_PERIODS 64
@@ -89,14 +92,52 @@ static void write_buffer(struct intel_oa *oa, uint32_t offset, const void *data,
 	}
 }
 
-/* Keeps a report's second half back until the next report. */
+static void land(struct intel_oa *oa, struct intel_oa_unlanded *part)
+{
+	write_buffer(oa, part->offset, part->data, part->size);
+	part->size = 0;
+}
+
+/* Writes reach memory in order, so only the latest report can be incomplete. */
 static void write_half(struct intel_oa *oa, uint32_t offset, const uint32_t *report, uint32_t size)
 {
-	write_buffer(oa, oa->unlanded_offset, oa->unlanded, oa->unlanded_size);
+	if (oa->gpu->faults[FAULT_TAIL_AHEAD]) {
+		land(oa, &oa->overtaken);
+		oa->overtaken = oa->unlanded;
+	} else {
+		land(oa, &oa->unlanded);
+	}
 	write_buffer(oa, offset, report, size / 2);
-	oa->unlanded_offset = offset + size / 2;
-	oa->unlanded_size = size / 2;
-	memcpy(oa->unlanded, report + size / 8, size / 2);
+	oa->unlanded = (struct intel_oa_unlanded){ .offset = offset + size / 2, .size = size / 2 };
+	memcpy(oa->unlanded.data, report + size / 8, size / 2);
+}
+
+/* A driver may trust a tail that it has seen twice, as Linux 6.1 does. */
+static uint32_t read_tail(void *unit, uint32_t offset)
+{
+	struct intel_oa *oa = unit;
+
+	if (oa->unlanded.tail_was_read && !oa->gpu->faults[FAULT_TAIL_AHEAD])
+		land(oa, &oa->unlanded);
+	oa->unlanded.tail_was_read = true;
+	return *intel_reg(oa->gpu, offset);
+}
+
+static void write_status(void *unit, uint32_t offset, uint32_t value)
+{
+	struct intel_oa *oa = unit;
+	uint32_t *tail = intel_reg(oa->gpu, oa->traits->tail);
+
+	if (oa->wrapped && (value & STATUS_WRAP_BITS) != STATUS_WRAP_BITS)
+		*tail = (*tail & ~POINTER_BITS) | buffer_start(oa);
+	*intel_reg(oa->gpu, offset) = value & ~STATUS_WRAP_BITS;
+}
+
+void intel_oa_stream_stop(struct intel_oa *oa)
+{
+	land(oa, &oa->overtaken);
+	land(oa, &oa->unlanded);
+	oa->wrapped = false;
 }
 
 /* How much of the buffer is used for reports of @size. */
@@ -107,6 +148,21 @@ static uint32_t capacity(const struct intel_oa *oa, uint32_t size)
 	return buffer_size(oa) - (whole ? buffer_size(oa) % size : 0);
 }
 
+static void write_report(struct intel_oa *oa, uint32_t offset, const uint32_t *report,
+			 uint32_t size)
+{
+	const bool *faults = oa->gpu->faults;
+
+	if (faults[FAULT_SHORT_REPORT])
+		write_buffer(oa, offset, report, size - SHORT_BY);
+	else if (faults[FAULT_SPLIT_REPORT_CUT])
+		write_buffer(oa, offset, report, MIN(size, buffer_size(oa) - offset));
+	else if (oa->traits->tail_runs_ahead)
+		write_half(oa, offset, report, size);
+	else
+		write_buffer(oa, offset, report, size);
+}
+
 static void append(struct intel_oa *oa, const uint32_t *report, uint32_t size)
 {
 	const bool *faults = oa->gpu->faults;
@@ -115,13 +171,9 @@ static void append(struct intel_oa *oa, const uint32_t *report, uint32_t size)
 	uint32_t tail = pointer_offset(oa, oa->traits->tail);
 	uint32_t head = pointer_offset(oa, oa->traits->head);
 
-	if (faults[FAULT_TAIL_AHEAD])
-		write_half(oa, tail, report, size);
-	else if (faults[FAULT_SPLIT_REPORT_CUT] && tail + size > buffer_size(oa))
-		write_buffer(oa, tail, report, buffer_size(oa) - tail);
-	else if (!faults[FAULT_SLOT_SKIPPED_AT_WRAP] || tail || !head)
-		write_buffer(oa, tail, report, faults[FAULT_SHORT_REPORT] ? size - SHORT_BY : size);
-
+	if (!faults[FAULT_SLOT_SKIPPED_AT_WRAP] || tail || !head)
+		write_report(oa, tail, report, size);
+	oa->wrapped |= tail + size >= end;
 	*tail_register =
 		(*tail_register & ~POINTER_BITS) | (buffer_start(oa) + (tail + size) % end);
 	if ((tail + end - head) % end + size >= end && !faults[FAULT_OVERFLOW_UNFLAGGED])
@@ -194,16 +246,24 @@ void intel_oa_update_timer(struct intel_oa *oa)
 		return;
 	oa->period = period;
 	oa->timer_time = EMU_NEVER;
-	oa->unlanded_size = 0;
 	if (period)
 		schedule_timer(oa);
+}
+
+/* Only a loss makes the driver write the status register of a running unit. */
+static bool loses_report(struct intel_oa *oa)
+{
+	if (oa->traits->status_moves_tail && oa->wrapped &&
+	    oa->period <= LOST_AFTER_WRAP_MAX_PERIOD)
+		return intel_one_in(oa->gpu, LOST_AFTER_WRAP_ONE_IN);
+	return oa->period <= LOST_MAX_PERIOD && intel_one_in(oa->gpu, LOST_ONE_IN);
 }
 
 static void fire_timer(struct intel_oa *oa)
 {
 	struct intel_gpu *gpu = oa->gpu;
 
-	if (oa->period <= LOST_MAX_PERIOD && intel_one_in(gpu, LOST_ONE_IN)) {
+	if (loses_report(oa)) {
 		*intel_reg(gpu, oa->traits->status) |= STATUS_REPORT_LOST;
 		return;
 	}
@@ -259,6 +319,10 @@ static void write_mmio_trigger(void *unit, G_GNUC_UNUSED uint32_t offset, uint32
 
 void intel_oa_stream_init(struct intel_oa *oa)
 {
+	if (oa->traits->tail_runs_ahead)
+		intel_mmio_hook(oa->gpu, oa->traits->tail, 1, read_tail, NULL, oa);
+	if (oa->traits->status_moves_tail)
+		intel_mmio_hook(oa->gpu, oa->traits->status, 1, NULL, write_status, oa);
 	if (oa->traits->mmio_trigger)
 		intel_mmio_hook(oa->gpu, oa->traits->mmio_trigger, 1, NULL, write_mmio_trigger, oa);
 	if (oa->traits->tlb_invalidate)

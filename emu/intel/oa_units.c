@@ -30,12 +30,14 @@
 const struct intel_oa_traits intel_ilk_oa = { .formats = intel_gen5_formats };
 
 const struct intel_oa_traits intel_snb_oa = {
+	.snapshot_needs_flush = true,
 	.formats = intel_gen6_formats,
 	.enable = { GEN6_OACONTROL, BIT(0) },
 	.format = { GEN6_OACONTROL, BITS(4, 2) },
 };
 
 const struct intel_oa_traits intel_ivb_oa = {
+	.snapshot_needs_flush = true,
 	.formats = intel_gen7_formats,
 	.enable = { GEN6_OACONTROL, BIT(0) },
 	.format = { GEN6_OACONTROL, BITS(4, 2) },
@@ -70,6 +72,8 @@ const struct intel_oa_traits intel_hsw_oa = {
 	.head = GEN8_OAHEADPTR, \
 	.tail = GEN8_OATAILPTR, \
 	.status = GEN8_OASTATUS, \
+	.tail_runs_ahead = true, \
+	.status_moves_tail = true, \
 	.report_triggers = GEN8_OAREPORTTRIG1
 /* clang-format on */
 
@@ -104,6 +108,7 @@ const struct intel_oa_traits intel_tgl_oag = {
 	.head = GEN12_OAG_OAHEADPTR,
 	.tail = GEN12_OAG_OATAILPTR,
 	.status = GEN12_OAG_OASTATUS,
+	.tail_runs_ahead = true,
 	.tlb_invalidate = GEN12_OA_TLB_INV_CR,
 	.context_valid_bit = BIT(16),
 	.ratio_bits = BITS(31, 26) | BITS(10, 0), /* Bit 25 has become a reason. */

@@ -17,8 +17,7 @@ static bool is_lost(const struct intel_engine *engine, const struct intel_oa *oa
 	const bool *faults = engine->gpu->faults;
 
 	return (faults[FAULT_SECOND_HALF_MISSING] && second_set) ||
-	       (faults[FAULT_SNAPSHOT_LOST] && oa->reports % LOST_EVERY == 0) ||
-	       (faults[FAULT_SNAPSHOT_NEEDS_FLUSH] && !engine->after_flush);
+	       (faults[FAULT_SNAPSHOT_LOST] && oa->reports % LOST_EVERY == 0);
 }
 
 static bool is_well_formed(struct intel_engine *engine, const uint32_t *dwords, unsigned int length)
@@ -53,6 +52,10 @@ void intel_mi_report_perf_count(struct intel_engine *engine, const uint32_t *dwo
 	engine->time += SNAPSHOT_NS;
 	if (!oa->enabled && !oa->traits->per_context) {
 		intel_engine_note(engine, "a snapshot is dropped: the OA unit is off");
+		return;
+	}
+	if (oa->traits->snapshot_needs_flush && !engine->after_flush) {
+		intel_engine_note(engine, "a snapshot is dropped: no flush comes just before it");
 		return;
 	}
 	size = intel_oa_capture(oa, gpu->faults[FAULT_WRONG_REPORT_ID] ? id & SHORT_ID_BITS : id,

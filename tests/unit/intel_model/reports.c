@@ -229,10 +229,42 @@ static void a_buffer_that_is_read_wraps(G_GNUC_UNUSED void **state)
 		rig_run(rig, MS);
 		rig_write(rig, 0x2b0c, OA_BUFFER + rig_oa_tail(rig));
 	}
-	assert_int_equal(rig_read(rig, 0x2b08) & 3, 0);
+	assert_false(rig_read(rig, 0x2b08) & BIT(1));
 	next = rig_oa_tail(rig) / 256;
 	assert_in_range(streamed(rig, 0)[1] - streamed(rig, 511)[1], 1, 300);
 	assert_true((int32_t)(streamed(rig, next)[1] - streamed(rig, next - 1)[1]) < 0);
+
+	rig_write(rig, 0x2b08, BIT(16) | BIT(17));
+	assert_int_not_equal(rig_oa_tail(rig), 0);
+	rig_write(rig, 0x2b08, 0);
+	assert_int_equal(rig_oa_tail(rig), 0);
+	rig_free(rig);
+}
+
+static void the_latest_report_is_whole_once_the_tail_was_read_twice(G_GNUC_UNUSED void **state)
+{
+	struct rig *rig = rig_new("skl", NULL);
+	unsigned int latest;
+
+	rig_start_oa(rig, 5, 10);
+	rig_run(rig, MS);
+	latest = (rig_read(rig, 0x2b10) - OA_BUFFER) / 256 - 1;
+	assert_int_not_equal(streamed(rig, latest - 1)[63], streamed(rig, latest + 1)[63]);
+	assert_int_equal(streamed(rig, latest)[63], streamed(rig, latest + 1)[63]);
+	rig_read(rig, 0x2b10);
+	assert_int_equal(streamed(rig, latest)[63], streamed(rig, latest - 1)[63]);
+	rig_free(rig);
+}
+
+static void gen6_drops_a_snapshot_without_a_flush(G_GNUC_UNUSED void **state)
+{
+	struct rig *rig = rig_new("snb", NULL);
+
+	rig_start_oa(rig, 1, -1);
+	EMIT(rig, 0x14000001, DATA | 1, 1);
+	snapshot(rig, SECOND_REPORT);
+	assert_int_equal(*rig_memory(rig, DATA), POISON);
+	assert_int_not_equal(*rig_memory(rig, SECOND_REPORT), POISON);
 	rig_free(rig);
 }
 
@@ -323,6 +355,8 @@ int main(void)
 		cmocka_unit_test(timer_reports_keep_to_their_grid_but_for_a_few),
 		cmocka_unit_test(a_full_buffer_overflows_and_then_costs_nothing),
 		cmocka_unit_test(a_buffer_that_is_read_wraps),
+		cmocka_unit_test(the_latest_report_is_whole_once_the_tail_was_read_twice),
+		cmocka_unit_test(gen6_drops_a_snapshot_without_a_flush),
 		cmocka_unit_test(gen12_keeps_a_translation_until_it_is_told),
 		cmocka_unit_test(switches_and_triggers_write_reports),
 		cmocka_unit_test(gen12_snapshots_count_only_their_context),

@@ -233,6 +233,8 @@ void emit_snapshot(struct rig *rig, uint32_t address, uint32_t id)
 		EMIT(rig, 0x13000001, address, id, 0x13000041, address + 64, id);
 		return;
 	}
+	if (rig->verx10 <= 70)
+		EMIT(rig, 0x7a000002, 0, 0, 0);
 	EMIT(rig, 0x14000001 + wide(rig));
 	emit_address(rig, address | (rig->verx10 == 60));
 	EMIT(rig, id);
@@ -402,6 +404,8 @@ uint32_t rig_oa_tail(struct rig *rig)
 {
 	uint32_t tail = rig->verx10 >= 120 ? 0xdb04 : rig->verx10 >= 80 ? 0x2b10 : 0x2364;
 
+	/* The latest report is whole once the tail has been read twice. */
+	rig_read(rig, tail);
 	return (rig_read(rig, tail) & ~63U) - OA_BUFFER;
 }
 
