@@ -9,6 +9,7 @@ perf_tests += {
     'i915_open.c',
     'i915_sseu.c',
     'i915_triggers.c',
+    'inputs.c',
     'open.c',
     'permissions.c',
     'power.c',
