@@ -20,7 +20,7 @@ GCT_VM = ROOT / "build/gct-vm"
 
 # A planted bug can make every test wait out its patience.
 IMPATIENT = ["--per-test-timeout", "45", "--kill-after", "5"]
-IMPATIENT_GUEST = ["--timeout", "240"]
+IMPATIENT_GUEST = ["--timeout", "240", "--fast-load"]
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -118,12 +118,13 @@ class Hunt:
     def __init__(self, output: Path, *headings: str) -> None:
         self.output = output
         self.survivors: list[str] = []
+        self.unexplained = False
         self.tried = 0
         print(table_row([*headings, "GPU", "Caught by", "Message"]))
         print("|---" * (len(headings) + 3) + "|", flush=True)
 
     def attempt(self, cells: Sequence[str], gpu: str, guest: Sequence[str],
-                runner: Sequence[str] = ()) -> None:
+                runner: Sequence[str] = (), excuse: str = "") -> None:
         name = cells[0]
         failures = run_suite(self.output / name, ["--gpu", gpu, *IMPATIENT_GUEST, *guest],
                              [*IMPATIENT, *runner]).failures
@@ -131,12 +132,13 @@ class Hunt:
         self.tried += 1
         if not tests:
             self.survivors.append(name)
+            self.unexplained |= not excuse
         catchers = tests[0] + f" and {len(tests) - 1} more" * (len(tests) > 1) if tests else "none"
-        message = failures[0].message if failures else ""
+        message = failures[0].message if failures else excuse
         print(table_row([*cells, gpu, catchers, message]), flush=True)
 
     def finish(self) -> NoReturn:
         print(f"\n{self.tried - len(self.survivors)} of {self.tried} caught.")
         if self.survivors:
             print("Survived:", ", ".join(self.survivors))
-        sys.exit(bool(self.survivors))
+        sys.exit(self.unexplained)

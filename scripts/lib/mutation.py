@@ -36,6 +36,7 @@ class Mutant:
     file: str
     gpu: str
     fix: str
+    survives: str
     edits: tuple[Edit, ...]
 
     def apply(self, source: str) -> str:
@@ -60,7 +61,7 @@ def parse_mutant(rule: configparser.SectionProxy) -> Mutant:
             raise RuleError(f"'{key}' is missing")
     edits = tuple(parse_edit(line) for line in rule["edits"].splitlines() if line)
     return Mutant(rule.name, rule["driver"].lower(), rule["file"], rule["gpu"].lower(),
-                  rule.get("fix", ""), edits)
+                  rule.get("fix", ""), " ".join(rule.get("survives", "").split()), edits)
 
 
 def read_rules(path: Path) -> list[Mutant]:

@@ -1,0 +1,22 @@
+"""A sample of scripts/faults: a fault of each family fails a test that names the cause."""
+
+import subprocess
+
+import pytest
+
+SAMPLE = [
+    ("second-half-missing", "snapshots@both-halves", "the second half of the report is missing"),
+    ("no-switch-reports", "perf@context-ids", "no switch report lies between"),
+    ("stage-mask-ignored", "@only-compute-stage-counts", "stage"),
+]
+
+
+@pytest.mark.parametrize("fault, test, cause", SAMPLE, ids=[row[0] for row in SAMPLE])
+def test_fault_is_caught(root, tmp_path, fault, test, cause):
+    done = subprocess.run([root / "scripts/faults", "--prepared", "-o", tmp_path, "-t", test, fault],
+                          capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + (tmp_path / fault / "log.txt").read_text()
+
+    _, _, catcher, message = done.stdout.splitlines()[2].strip("| ").split(" | ")
+    assert catcher.endswith(test)
+    assert cause in message
