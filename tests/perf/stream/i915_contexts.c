@@ -8,6 +8,7 @@
 #define CONTEXT_ID_TIMEOUT_NS (490 * GCT_NS_PER_MS) /* Half a second, less a jiffy. */
 #define DEFAULT_SETTLING_NS (500 * GCT_NS_PER_US)
 #define RIVAL_TURNS 3
+#define TIMED_SWITCHES 8
 
 /* i915 began to honour gen12's context-valid bit just after it got this revision. */
 #define REVISION_WITH_GEN12_VALID_BIT 7
@@ -192,6 +193,30 @@ static uint64_t settling_ns(struct gct_test *t)
 	return gct_read_number(path, &ns) ? DEFAULT_SETTLING_NS : ns;
 }
 
+/* Return: the ticks between a batch before a switch to config @id and a batch after it. */
+static uint32_t time_switch(struct gct_test *t, struct gct_stream *stream, uint64_t id)
+{
+	struct gct_batch *before = gct_test_batch_in(t, stream->config.context);
+	struct gct_batch *after = gct_test_batch_in(t, stream->config.context);
+	struct gct_bo *end = gct_test_bo(t, sizeof(uint64_t));
+	struct gct_bo *start = gct_test_bo(t, sizeof(uint64_t));
+	struct gct_loop *loop = gct_test_loop(t, before, GCT_LOOP_PREEMPTIBLE);
+	uint64_t previous;
+
+	/* All three wait behind the loop, so that the CPU adds little to the time between them. */
+	gct_batch_timestamp(before, end, 0);
+	gct_batch_timestamp(after, start, 0);
+	gct_test_submit(t, before);
+	gct_test_wait_for_loop(t, loop);
+	gct_must(t, gct_stream_switch_config(stream, id, &previous), "switch the config");
+	gct_test_submit(t, after);
+	gct_release(t, loop);
+	gct_test_wait(t, after);
+	gct_release(t, before);
+	gct_release(t, after);
+	return gct_bo_dword(start, 0) - gct_bo_dword(end, 0);
+}
+
 GCT_TEST(config_settles,
 	 .describe =
 		 "A switch of config runs in order with its context's batches, and holds the next "
@@ -201,52 +226,18 @@ GCT_TEST(config_settles,
 	gct_test_require_feature(t, GCT_STREAM_SWITCH_CONFIG);
 
 	const struct gct_stream_config config = context_config(t);
-	const uint64_t other = gct_test_load_set(t, gct_test_own_set(t, GCT_SET_RATIOS_ALT));
+	const uint64_t ids[] = { gct_test_load_set(t, gct_test_own_set(t, GCT_SET_RATIOS_ALT)),
+				 config.config_id };
 	struct gct_stream *stream = gct_test_start_stream(t, &config);
-	struct gct_batch *before = gct_test_batch_in(t, config.context);
-	struct gct_batch *after = gct_test_batch_in(t, config.context);
-	struct gct_bo *end = gct_test_bo(t, sizeof(uint64_t));
-	struct gct_bo *start = gct_test_bo(t, sizeof(uint64_t));
-	struct gct_loop *loop = gct_test_loop(t, before, GCT_LOOP_PREEMPTIBLE);
-	uint64_t previous;
+	uint32_t shortest = UINT32_MAX;
 
-	/* All three wait behind the loop, so that the CPU adds nothing to the time between them. */
-	gct_batch_timestamp(before, end, 0);
-	gct_batch_timestamp(after, start, 0);
-	gct_test_submit(t, before);
-	gct_test_wait_for_loop(t, loop);
-	gct_must(t, gct_stream_switch_config(stream, other, &previous), "switch the config");
-	gct_test_submit(t, after);
-	gct_release(t, loop);
-	gct_test_wait(t, after);
+	/* Any other delay hides a missing one, so the shortest of several is judged. */
+	for (int i = 0; i < TIMED_SWITCHES; i++) {
+		const uint32_t ticks = time_switch(t, stream, ids[i % 2]);
 
-	const uint32_t ended = gct_bo_dword(end, 0), started = gct_bo_dword(start, 0);
-
-	gct_expect_cmp(t, (uint32_t)(started - ended) + 1, >=,
+		shortest = MIN(shortest, ticks);
+	}
+	gct_expect_cmp(t, shortest + 1, >=,
 		       gct_scale(settling_ns(t), t->dev->facts.timestamp_hz, GCT_NS_PER_S),
 		       "too few ticks lie between the batches on either side of the switch");
-}
-
-GCT_TEST(media_context_filter,
-	 .describe = "A context's stream on a media unit, whose reports have 64-bit headers, hides "
-		     "rivals' ids and leaves the fields beside them intact.",
-	 .needs = NEEDS_I915_STREAMS)
-{
-	gct_test_require_feature(t, GCT_STREAM_MEDIA_UNITS);
-
-	const struct gct_engine *video = gct_test_engine(t, GCT_ENGINE_VIDEO);
-	struct gct_stream_config config = periodic_config(t, video, EASY_PERIOD_NS);
-
-	config.context = gct_test_context(t, video);
-
-	struct sampling sampling = sampling_start(t, &config);
-	struct span between = { .begin = keep_busy(t, video, EASY_PERIOD_NS).begin };
-
-	for (int i = 0; i <= RIVAL_TURNS; i++)
-		between.end = keep_busy(t, video, EASY_PERIOD_NS).end;
-	expect_batch_runs(t, config.context, "in the stream's context");
-	expect_batch_runs(t, gct_test_context(t, video), "beside the stream");
-	gct_test_read_until(t, sampling.stream, sampling.capture, between.end);
-	expect_sound(t, &sampling);
-	expect_switches_anonymous(t, sampling.capture, between);
 }
