@@ -12,6 +12,7 @@ class RuleError(Exception):
 
 @dataclass(frozen=True)
 class Edit:
+    file: str
     scope: str
     old: str
     new: str
@@ -33,35 +34,38 @@ class Edit:
 class Mutant:
     name: str
     driver: str
-    file: str
     gpu: str
     fix: str
     survives: str
     edits: tuple[Edit, ...]
 
-    def apply(self, source: str) -> str:
-        try:
-            for edit in self.edits:
-                source = edit.apply(source)
-        except RuleError as error:
-            raise RuleError(f"{self.name} no longer applies to {self.file}: {error}") from None
-        return source
+    def apply(self, tree: Path) -> dict[Path, str]:
+        """The new text of each file in `tree` that the bug touches. Nothing is written."""
+        texts: dict[Path, str] = {}
+        for edit in self.edits:
+            path = tree / edit.file
+            try:
+                texts[path] = edit.apply(texts.get(path) or path.read_text())
+            except (RuleError, FileNotFoundError) as error:
+                raise RuleError(f"{self.name} no longer applies to {edit.file}: {error}") from None
+        return texts
 
 
-def parse_edit(line: str) -> Edit:
-    parts = re.fullmatch(r"(\w+)\s*:\s*(\S.*?)\s*=>\s*(.*)", line)
+def parse_edit(line: str, usual_file: str) -> Edit:
+    parts = re.fullmatch(r"(\w+)(?:\s+in\s+([^\s:]+))?\s*:\s*(\S.*?)\s*=>\s*(.*)", line)
     if not parts:
-        raise RuleError(f"'{line}' is not 'DEFINITION: OLD => NEW'")
-    return Edit(*parts.groups())
+        raise RuleError(f"'{line}' is not 'DEFINITION [in FILE]: OLD => NEW'")
+    scope, file, old, new = parts.groups()
+    return Edit(file or usual_file, scope, old, new)
 
 
 def parse_mutant(rule: configparser.SectionProxy) -> Mutant:
     for key in ("driver", "file", "gpu", "edits"):
         if not rule.get(key):
             raise RuleError(f"'{key}' is missing")
-    edits = tuple(parse_edit(line) for line in rule["edits"].splitlines() if line)
-    return Mutant(rule.name, rule["driver"].lower(), rule["file"], rule["gpu"].lower(),
-                  rule.get("fix", ""), " ".join(rule.get("survives", "").split()), edits)
+    edits = tuple(parse_edit(line, rule["file"]) for line in rule["edits"].splitlines() if line)
+    return Mutant(rule.name, rule["driver"].lower(), rule["gpu"].lower(), rule.get("fix", ""),
+                  " ".join(rule.get("survives", "").split()), edits)
 
 
 def read_rules(path: Path) -> list[Mutant]:

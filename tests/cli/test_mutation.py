@@ -42,10 +42,22 @@ def read(tmp_path):
     return read_text
 
 
-def test_edits_ignore_spacing_and_stay_within_their_definition(read):
+@pytest.fixture
+def tree(tmp_path):
+    for name in ("perf.c", "other.c"):
+        (tmp_path / name).write_text(SOURCE)
+    return tmp_path
+
+
+def test_edits_ignore_spacing_and_stay_within_their_definition(read, tree):
     [mutant] = read(RULE.format("\n  check: value > LIMIT => false\n  fops: .check = check, =>"))
-    assert mutant.apply(SOURCE) == (SOURCE.replace("value >\n\t    LIMIT", "false")
-                                    .replace(".check = check,", ""))
+    edited = SOURCE.replace("value >\n\t    LIMIT", "false").replace(".check = check,", "")
+    assert mutant.apply(tree) == {tree / "perf.c": edited}
+
+
+def test_an_edit_can_name_another_file(read, tree):
+    [mutant] = read(RULE.format("recheck in other.c: LIMIT; => 0;"))
+    assert mutant.apply(tree) == {tree / "other.c": SOURCE.replace("LIMIT;", "0;")}
 
 
 @pytest.mark.parametrize("edit, cause", [
@@ -53,14 +65,14 @@ def test_edits_ignore_spacing_and_stay_within_their_definition(read):
     ("recheck: -EINVAL => 0", "'-EINVAL' stands 0 times in recheck"),
     ("check: -EINVAL => 0", "'-EINVAL' stands 2 times in check"),
 ])
-def test_a_rule_that_no_longer_applies_is_an_error(read, edit, cause):
+def test_a_rule_that_no_longer_applies_is_an_error(read, tree, edit, cause):
     [mutant] = read(RULE.format(edit))
     with pytest.raises(RuleError, match=f"bug no longer applies to perf.c: {cause}"):
-        mutant.apply(SOURCE)
+        mutant.apply(tree)
 
 
 @pytest.mark.parametrize("text, cause", [
-    (RULE.format("check: LIMIT -> 0"), r"\[bug\]: .* is not 'DEFINITION: OLD => NEW'"),
+    (RULE.format("check: LIMIT -> 0"), r"\[bug\]: .* is not 'DEFINITION.*: OLD => NEW'"),
     (RULE.format(""), r"\[bug\]: 'edits' is missing"),
     (RULE.format("check: LIMIT => 0") * 2, "line +6.*'bug' already exists"),
 ])
