@@ -4,6 +4,9 @@
 /* An idle GPU goes to sleep within a few milliseconds of being let. */
 #define IDLE_NS (100 * GCT_NS_PER_MS)
 
+/* The drivers let it within a second of its last work. Only a skip depends on this bound. */
+#define FIRST_SLEEP_NS (5 * GCT_NS_PER_S)
+
 static int read_card_file(struct gct_test *t, const char *file, uint64_t *value)
 {
 	g_autofree char *path = g_build_filename(t->dev->gpu.sysfs, file, NULL);
@@ -20,11 +23,11 @@ static uint64_t slept_ms(struct gct_test *t)
 	return ms;
 }
 
-static bool falls_asleep(struct gct_test *t)
+static bool falls_asleep(struct gct_test *t, uint64_t within_ns)
 {
 	const uint64_t before = slept_ms(t);
 
-	return gct_wait_for(slept_ms(t) > before + 1, GCT_PATIENCE_NS);
+	return gct_wait_for(slept_ms(t) > before + 1, within_ns);
 }
 
 GCT_TEST(rc6_disable,
@@ -39,7 +42,7 @@ GCT_TEST(rc6_disable,
 
 	gct_require(t, !switch_file || (!read_card_file(t, switch_file, &enabled) && enabled),
 		    "RC6 is off on this GPU; is it disabled in the firmware?");
-	gct_require(t, falls_asleep(t),
+	gct_require(t, falls_asleep(t, FIRST_SLEEP_NS),
 		    "the GPU does not sleep even without a stream; see the kernel's log for why");
 
 	struct gct_stream *stream = gct_test_start_stream(t, &config);
@@ -51,9 +54,11 @@ GCT_TEST(rc6_disable,
 		continue;
 	gct_expect_cmp(t, slept_ms(t), ==, before, "the GPU slept while a stream was open");
 	gct_release(t, stream);
-	gct_assert(t, falls_asleep(t), "the GPU stays awake after the stream was closed");
+	gct_assert(t, falls_asleep(t, GCT_PATIENCE_NS),
+		   "the GPU stays awake after the stream was closed");
 
 	config.config_id = INT32_MAX;
 	gct_assert_errno(t, try_open(t, &config), -EINVAL, "no config has this id");
-	gct_expect(t, falls_asleep(t), "the GPU stays awake after a stream was refused");
+	gct_expect(t, falls_asleep(t, GCT_PATIENCE_NS),
+		   "the GPU stays awake after a stream was refused");
 }
