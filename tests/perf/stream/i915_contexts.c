@@ -241,3 +241,27 @@ GCT_TEST(config_settles,
 		       gct_scale(settling_ns(t), t->dev->facts.timestamp_hz, GCT_NS_PER_S),
 		       "too few ticks lie between the batches on either side of the switch");
 }
+
+GCT_TEST(media_context_filter,
+	 .describe = "A context's stream on a media unit, whose reports have 64-bit headers, hides "
+		     "rivals' ids and leaves the fields beside them intact.",
+	 .needs = NEEDS_I915_STREAMS)
+{
+	gct_test_require_feature(t, GCT_STREAM_MEDIA_UNITS);
+
+	const struct gct_engine *video = gct_test_engine(t, GCT_ENGINE_VIDEO);
+	struct gct_stream_config config = periodic_config(t, video, EASY_PERIOD_NS);
+
+	config.context = gct_test_context(t, video);
+
+	struct sampling sampling = sampling_start(t, &config);
+	struct span between = { .begin = keep_busy(t, video, EASY_PERIOD_NS).begin };
+
+	for (int i = 0; i <= RIVAL_TURNS; i++)
+		between.end = keep_busy(t, video, EASY_PERIOD_NS).end;
+	expect_batch_runs(t, config.context, "in the stream's context");
+	expect_batch_runs(t, gct_test_context(t, video), "beside the stream");
+	gct_test_read_until(t, sampling.stream, sampling.capture, between.end);
+	expect_sound(t, &sampling);
+	expect_switches_anonymous(t, sampling.capture, between);
+}
