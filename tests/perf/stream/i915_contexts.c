@@ -6,7 +6,7 @@
 #include "stream/i915.h"
 
 #define CONTEXT_ID_TIMEOUT_NS (490 * GCT_NS_PER_MS) /* Half a second, less a jiffy. */
-#define DEFAULT_SETTLING_NS (500 * GCT_NS_PER_US)
+#define SETTLING_NS (500 * GCT_NS_PER_US)
 #define RIVAL_TURNS 3
 #define TIMED_SWITCHES 8
 
@@ -185,14 +185,6 @@ GCT_TEST(open_waits_for_config,
 	gct_test_wait(t, batch);
 }
 
-static uint64_t settling_ns(struct gct_test *t)
-{
-	g_autofree char *path = g_build_filename(t->dev->gpu.debugfs, "i915_perf_noa_delay", NULL);
-	uint64_t ns;
-
-	return gct_read_number(path, &ns) ? DEFAULT_SETTLING_NS : ns;
-}
-
 /* Return: the ticks between a batch before a switch to config @id and a batch after it. */
 static uint32_t time_switch(struct gct_test *t, struct gct_stream *stream, uint64_t id)
 {
@@ -238,7 +230,7 @@ GCT_TEST(config_settles,
 		shortest = MIN(shortest, ticks);
 	}
 	gct_expect_cmp(t, shortest + 1, >=,
-		       gct_scale(settling_ns(t), t->dev->facts.timestamp_hz, GCT_NS_PER_S),
+		       gct_scale(SETTLING_NS, t->dev->facts.timestamp_hz, GCT_NS_PER_S),
 		       "too few ticks lie between the batches on either side of the switch");
 }
 
