@@ -233,14 +233,20 @@ GCT_TEST(long_config,
 	const struct gct_metric_set *set = gct_test_own_set(t, GCT_SET_RATIOS);
 	const struct gct_register_list *overwritten =
 		&gct_test_own_set(t, GCT_SET_RATIOS_ALT)->registers[GCT_REGISTERS_BOOLEAN];
-	struct gct_config *own = scratch_config(t, set);
-	GArray *list = own->lists[GCT_REGISTERS_BOOLEAN];
-	/* The writes that matter then lie on both sides of the seam. */
-	const size_t padding = WRITES_BEFORE_A_SEAM - list->len / 2;
+	/* The writes that matter lie first on both sides of the seam, then all beyond the page. */
+	const size_t paddings[] = {
+		WRITES_BEFORE_A_SEAM - set->registers[GCT_REGISTERS_BOOLEAN].count / 4,
+		GCT_PAGE_SIZE / sizeof(struct gct_register_write),
+	};
 
-	for (size_t i = 0; i < padding; i++)
-		g_array_prepend_val(list, overwritten->writes[i % overwritten->count]);
-	expect_config_counts_as(t, own, set);
+	for (size_t round = 0; round < G_N_ELEMENTS(paddings); round++) {
+		struct gct_config *own = scratch_config(t, set);
+
+		for (size_t i = 0; i < paddings[round]; i++)
+			g_array_prepend_val(own->lists[GCT_REGISTERS_BOOLEAN],
+					    overwritten->writes[i % overwritten->count]);
+		expect_config_counts_as(t, own, set);
+	}
 }
 
 GCT_TEST(partial_flex_config,
