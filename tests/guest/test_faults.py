@@ -13,8 +13,8 @@ SAMPLE = [
 
 @pytest.mark.parametrize("fault, test, cause", SAMPLE, ids=[row[0] for row in SAMPLE])
 def test_fault_is_caught(root, tmp_path, fault, test, cause):
-    done = subprocess.run([root / "scripts/faults", "--prepared", "-o", tmp_path, "-t", test, fault],
-                          capture_output=True, text=True)
+    command = [root / "scripts/faults", "--prepared", "-o", tmp_path, "-t", test, fault]
+    done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + (tmp_path / fault / "log.txt").read_text()
 
     _, _, catcher, message = done.stdout.splitlines()[2].strip("| ").split(" | ")
