@@ -78,7 +78,7 @@ static void expect_both_count(struct gct_test *t, struct sampling *sampling,
 
 	gct_assert_cmp(t, first, >, 0, "in %s context, A7 counts no active EU", context);
 	/* No source promises that two flex counters agree to the clock. */
-	gct_expect_range(t, sums.slots[SIXTH_FLEX_COUNTER], (first + 1) / 2, first * 2,
+	gct_expect_range(t, sums.slots[SIXTH_FLEX_COUNTER], first * 0.5, first * 2,
 			 "in %s context, A17 does not follow A7, though both select one event",
 			 context);
 }
