@@ -22,6 +22,11 @@ GCT_VM = ROOT / "build/gct-vm"
 IMPATIENT = ["--per-test-timeout", "45", "--kill-after", "5"]
 IMPATIENT_GUEST = ["--timeout", "240", "--fast-load"]
 
+# The runner's line for a test that failed and should not have.
+SURPRISE = re.compile(rb"  igt@\S+: (?!skip|pass)\S+ \(unexpected\)")
+# A file that marks a run which we ended ourselves.
+CUT_SHORT = "cut-short"
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -51,6 +56,16 @@ def options(description: str | None, folder: str) -> argparse.ArgumentParser:
     parser.add_argument("-j", "--jobs", type=int, choices=range(1, 65), default=2, metavar="N",
                         help="guests at a time; default: %(default)s")
     parser.add_argument("--prepared", action="store_true", help="do not run scripts/prepare")
+    return parser
+
+
+def hunt_options(description: str | None, folder: str) -> argparse.ArgumentParser:
+    parser = options(description, folder)
+    parser.add_argument("names", nargs="*", metavar="NAME", help="names or globs; default: all")
+    parser.add_argument("-t", "--include-tests", default=".", metavar="REGEX",
+                        help="run these tests only")
+    parser.add_argument("--fail-fast", action="store_true",
+                        help="end each run at the first test that catches its bug")
     return parser
 
 
@@ -89,22 +104,29 @@ def failures_in(folder: Path) -> list[Failure]:
     if not (folder / "results.json").exists():
         return []
     results = json.loads((folder / "results.json").read_text())
+    harmless = ["pass", "skip", "notrun"] + ["incomplete"] * (folder / CUT_SHORT).exists()
     return [Failure(key.removeprefix("igt@"), first_message(results["tests"][key]))
             for key in results["gct"]["unexpected"]
-            if results["tests"][key]["result"] not in ("pass", "skip", "notrun")]
+            if results["tests"][key]["result"] not in harmless]
 
 
-def run_suite(folder: Path, guest: Sequence[str], runner: Sequence[str] = ()) -> Run:
+def run_suite(folder: Path, guest: Sequence[str], runner: Sequence[str] = (),
+              fail_fast: bool = False) -> Run:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     start = time.monotonic()
-    with open(folder / "log.txt", "wb") as log:
-        status = subprocess.call([ROOT / "scripts/run-guest", folder, *guest, "--", *runner],
-                                 stdout=log, stderr=log)
+    with open(folder / "log.txt", "wb", buffering=0) as log:
+        with subprocess.Popen([ROOT / "scripts/run-guest", folder, *guest, "--", *runner],
+                              stdout=subprocess.PIPE, stderr=log) as run:
+            for line in run.stdout or ():
+                log.write(line)
+                if fail_fast and SURPRISE.match(line) and b"incomplete" not in line:
+                    (folder / CUT_SHORT).touch()
+                    run.kill()
         if not (folder / "results.json").exists():
             # The guest died. Its journal tells in which test.
             subprocess.call([GCT, "results", folder], stdout=log, stderr=log)
-    return Run(status, time.monotonic() - start, failures_in(folder))
+    return Run(run.returncode, time.monotonic() - start, failures_in(folder))
 
 
 def table_row(cells: Iterable[str]) -> str:
@@ -115,8 +137,8 @@ def table_row(cells: Iterable[str]) -> str:
 class Hunt:
     """Runs the suite against planted bugs, and prints a Markdown table of who caught them."""
 
-    def __init__(self, output: Path, *headings: str) -> None:
-        self.output = output
+    def __init__(self, arguments: argparse.Namespace, *headings: str) -> None:
+        self.arguments = arguments
         self.survivors: list[str] = []
         self.unexplained = False
         self.tried = 0
@@ -124,10 +146,11 @@ class Hunt:
         print("|---" * (len(headings) + 3) + "|", flush=True)
 
     def attempt(self, cells: Sequence[str], gpu: str, guest: Sequence[str],
-                runner: Sequence[str] = (), excuse: str = "") -> None:
+                excuse: str = "") -> None:
         name = cells[0]
-        failures = run_suite(self.output / name, ["--gpu", gpu, *IMPATIENT_GUEST, *guest],
-                             [*IMPATIENT, *runner]).failures
+        failures = run_suite(self.arguments.output / name, ["--gpu", gpu, *IMPATIENT_GUEST, *guest],
+                             [*IMPATIENT, "-t", self.arguments.include_tests],
+                             self.arguments.fail_fast).failures
         tests = list(dict.fromkeys("@".join(f.test.split("@")[:2]) for f in failures))
         self.tried += 1
         if not tests:
