@@ -62,7 +62,8 @@ static void expect_mux_clock(struct gct_test *t, const struct gct_metric_set *se
 	if (counter)
 		gct_expect_range(t, gct_counter_value(counter, sums->slots).integer, clocks * 0.9,
 				 clocks * 1.1,
-				 "%s's multiplexers do not bring the clock to Counter8", set->symbol);
+				 "%s's multiplexers do not bring the clock to Counter8",
+				 set->symbol);
 }
 
 /* A busy GPU's clock runs. Half its lowest frequency leaves room for throttling. */

@@ -33,9 +33,9 @@ struct sampling {
 const struct gct_engine *next_unit(struct gct_test *t, const struct gct_engine *engine);
 
 /* Runs the block as a dynamic subtest for each counter unit, named as in IGT: "0-rcs0". */
-#define for_each_unit(t, engine)                                           \
+#define for_each_unit(t, engine)                                             \
 	for (const struct gct_engine *(engine) = next_unit(t, NULL); engine; \
- (engine) = next_unit(t, engine))                                \
+	     (engine) = next_unit(t, engine))                                \
 		gct_dynamic (t, "%d-%s", gct_stream_unit((t)->dev, engine), (engine)->name)
 
 /**
