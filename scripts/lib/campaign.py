@@ -22,10 +22,10 @@ GCT_VM = ROOT / "build/gct-vm"
 IMPATIENT = ["--per-test-timeout", "45", "--kill-after", "5"]
 IMPATIENT_GUEST = ["--timeout", "240", "--fast-load"]
 
-# The runner's line for a test that failed and should not have.
-SURPRISE = re.compile(rb"  igt@\S+: (?!skip|pass)\S+ \(unexpected\)")
+FAILED = re.compile(rb"^Subtest \S+: (?:FAIL|CRASH|TIMEOUT)", re.MULTILINE)
 # A file that marks a run which we ended ourselves.
 CUT_SHORT = "cut-short"
+POLL_SECONDS = 0.5
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -64,8 +64,8 @@ def hunt_options(description: str | None, folder: str) -> argparse.ArgumentParse
     parser.add_argument("names", nargs="*", metavar="NAME", help="names or globs; default: all")
     parser.add_argument("-t", "--include-tests", default=".", metavar="REGEX",
                         help="run these tests only")
-    parser.add_argument("--fail-fast", action="store_true",
-                        help="end each run at the first test that catches its bug")
+    parser.add_argument("--linger", type=float, metavar="SECONDS",
+                        help="end each run so long after its first catch; default: run it all")
     return parser
 
 
@@ -99,30 +99,51 @@ def first_message(test: dict[str, Any]) -> str:
     return found.group(1) if found else str(test["result"])
 
 
-def failures_in(folder: Path) -> list[Failure]:
+def surprises(results: dict[str, Any], cut_short: bool) -> list[Failure]:
     """The tests that ran and failed, less those that fail on a healthy GPU too."""
-    if not (folder / "results.json").exists():
-        return []
-    results = json.loads((folder / "results.json").read_text())
-    harmless = ["pass", "skip", "notrun"] + ["incomplete"] * (folder / CUT_SHORT).exists()
+    harmless = ["pass", "skip", "notrun"] + ["incomplete"] * cut_short
     return [Failure(key.removeprefix("igt@"), first_message(results["tests"][key]))
             for key in results["gct"]["unexpected"]
             if results["tests"][key]["result"] not in harmless]
 
 
+def failures_in(folder: Path) -> list[Failure]:
+    if not (folder / "results.json").exists():
+        return []
+    return surprises(json.loads((folder / "results.json").read_text()),
+                     (folder / CUT_SHORT).exists())
+
+
+def wait_for_catch(run: "subprocess.Popen[bytes]", folder: Path) -> None:
+    """Returns once a test of the live run has failed unexpectedly, or the run has ended."""
+    judged = 0
+    while run.poll() is None:
+        time.sleep(POLL_SECONDS)
+        failed = sum(len(FAILED.findall(log.read_bytes())) for log in folder.glob("*/out.txt"))
+        if failed > judged:
+            judged = failed
+            so_far = subprocess.run([GCT, "results", "--format", "json", folder],
+                                    capture_output=True).stdout
+            if so_far and surprises(json.loads(so_far), True):
+                return
+
+
 def run_suite(folder: Path, guest: Sequence[str], runner: Sequence[str] = (),
-              fail_fast: bool = False) -> Run:
+              linger: float | None = None) -> Run:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     start = time.monotonic()
-    with open(folder / "log.txt", "wb", buffering=0) as log:
-        with subprocess.Popen([ROOT / "scripts/run-guest", folder, *guest, "--", *runner],
-                              stdout=subprocess.PIPE, stderr=log) as run:
-            for line in run.stdout or ():
-                log.write(line)
-                if fail_fast and SURPRISE.match(line) and b"incomplete" not in line:
-                    (folder / CUT_SHORT).touch()
-                    run.kill()
+    with open(folder / "log.txt", "wb") as log:
+        run = subprocess.Popen([ROOT / "scripts/run-guest", folder, *guest, "--", *runner],
+                               stdout=log, stderr=log)
+        if linger is not None:
+            wait_for_catch(run, folder)
+        try:
+            run.wait(linger)
+        except subprocess.TimeoutExpired:
+            (folder / CUT_SHORT).touch()
+            run.kill()
+        run.wait()
         if not (folder / "results.json").exists():
             # The guest died. Its journal tells in which test.
             subprocess.call([GCT, "results", folder], stdout=log, stderr=log)
@@ -150,7 +171,7 @@ class Hunt:
         name = cells[0]
         failures = run_suite(self.arguments.output / name, ["--gpu", gpu, *IMPATIENT_GUEST, *guest],
                              [*IMPATIENT, "-t", self.arguments.include_tests],
-                             self.arguments.fail_fast).failures
+                             self.arguments.linger).failures
         tests = list(dict.fromkeys("@".join(f.test.split("@")[:2]) for f in failures))
         self.tried += 1
         if not tests:
