@@ -216,7 +216,9 @@ static bool collect_once(struct gct_test *t, struct sampling *sampling, size_t c
 		}
 		if (timer_reports >= count)
 			return true;
-		if (gct_now_ns() > deadline_ns)
+		/* At a short period, reading for the whole patience would exhaust memory. */
+		if (gct_now_ns() > deadline_ns ||
+		    capture->count - timer_reports > buffer_slots(sampling))
 			gct_fail(t, "only %zu of %zu reports give the timer as their reason",
 				 timer_reports, capture->count);
 		gct_test_read_more(t, sampling->stream, sampling->capture);
