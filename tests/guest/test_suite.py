@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 I915_GPUS = ["ilk", "snb", "ivb", "hsw", "bdw", "skl", "icl", "tgl"]
-MACHINES = [(gpu, "6.12") for gpu in I915_GPUS + ["mtl", "lnl", "cik"]] + [(gpu, "6.1") for gpu in I915_GPUS]
+MACHINES = [(gpu, "6.12") for gpu in I915_GPUS + ["mtl", "lnl", "cik"]]
+MACHINES += [(gpu, "6.1") for gpu in I915_GPUS]
 
 # Warnings about the virtual machine itself; see docs/gct-vm.md.
 NOT_THE_DRIVERS = "hrtimer: interrupt took|PCI: Fatal: No config space access function found"

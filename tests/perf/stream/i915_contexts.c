@@ -234,10 +234,14 @@ GCT_TEST(config_settles,
 		       "too few ticks lie between the batches on either side of the switch");
 }
 
+/*
+ * Disruptive, because Linux 6.12 stores into the video context's image at an offset that it has
+ * only looked up for render contexts.
+ */
 GCT_TEST(media_context_filter,
 	 .describe = "A context's stream on a media unit, whose reports have 64-bit headers, hides "
 		     "rivals' ids and leaves the fields beside them intact.",
-	 .needs = NEEDS_I915_STREAMS)
+	 .needs = NEEDS_I915_STREAMS, .tags = GCT_DISRUPTIVE)
 {
 	gct_test_require_feature(t, GCT_STREAM_MEDIA_UNITS);
 
