@@ -10,8 +10,14 @@ I915_GPUS = ["ilk", "snb", "ivb", "hsw", "bdw", "skl", "icl", "tgl"]
 MACHINES = [(gpu, "6.12") for gpu in I915_GPUS + ["mtl", "lnl", "cik"]]
 MACHINES += [(gpu, "6.1") for gpu in I915_GPUS]
 
-# Warnings about the virtual machine itself; see docs/gct-vm.md.
-NOT_THE_DRIVERS = "hrtimer: interrupt took|PCI: Fatal: No config space access function found"
+NOT_THE_DRIVERS = "|".join([
+    # About the virtual machine itself; see docs/gct-vm.md.
+    "hrtimer: interrupt took",
+    "PCI: Fatal: No config space access function found",
+    # About the parts of Bonaire that are not emulated; see docs/amd.md.
+    r"disabled ip block: [5-8] <",
+    "can't access extended configuration space",
+])
 
 
 @pytest.mark.parametrize("gpu, kernel", MACHINES)
