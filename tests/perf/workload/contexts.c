@@ -156,10 +156,6 @@ static void read_to_the_present(struct gct_test *t, const struct watch *watch,
 	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_HOLD_ENGINE);
 
 	watch_mark(t, watch);
-	if (gct_context_was_reset(batch->context) > 0)
-		gct_fail(t,
-			 "a context's stream had no report while it ran, until the driver took it "
-			 "for hung; do reports carry the wrong context id?");
 	gct_loop_release(loop);
 	gct_test_wait(t, batch);
 }

@@ -81,8 +81,13 @@ size_t watch_mark(struct gct_test *t, const struct watch *watch)
 {
 	/* One tick on, since a report's clock can be finer than the one that is read here. */
 	uint32_t now = gct_test_report_time(t, gct_test_timestamp(t) + 1);
+	struct gct_context *context = watch->stream->config.context;
 
 	gct_test_read_until(t, watch->stream, watch->capture, now);
+	if (context && gct_context_was_reset(context) > 0)
+		gct_fail(t,
+			 "a context's stream had no report while it spun, until it was taken for "
+			 "hung; is its context id wrong in reports, or in the driver's filter?");
 	if (gct_capture_losses(watch->capture, GCT_LOSS_BUFFER))
 		gct_fail(t, "the stream's buffer overflowed, though it holds seconds of reports");
 	return watch->capture->count - 1;
