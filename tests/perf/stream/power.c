@@ -4,8 +4,8 @@
 /* An idle GPU goes to sleep within a few milliseconds of being let. */
 #define IDLE_NS (100 * GCT_NS_PER_MS)
 
-/* The drivers let it within a second of its last work. Only a skip depends on this bound. */
-#define FIRST_SLEEP_NS (5 * GCT_NS_PER_S)
+/* The drivers let it about a second after its last work, by a timer that load hardly delays. */
+#define FIRST_SLEEP_NS (10 * GCT_NS_PER_S)
 
 static int read_card_file(struct gct_test *t, const char *file, uint64_t *value)
 {
@@ -42,8 +42,13 @@ GCT_TEST(rc6_disable,
 
 	gct_require(t, !switch_file || (!read_card_file(t, switch_file, &enabled) && enabled),
 		    "RC6 is off on this GPU; is it disabled in the firmware?");
-	gct_require(t, falls_asleep(t, FIRST_SLEEP_NS),
-		    "the GPU does not sleep even without a stream; see the kernel's log for why");
+
+	const bool sleeps = falls_asleep(t, FIRST_SLEEP_NS);
+
+	gct_require(t, slept_ms(t), "the GPU has never slept; is RC6 disabled in the firmware?");
+	gct_assert(t, sleeps,
+		   "the GPU has slept before, and now stays awake with no client; did an earlier "
+		   "stream or a resume leak forcewake?");
 
 	struct gct_stream *stream = gct_test_start_stream(t, &config);
 	const uint64_t before = slept_ms(t);
