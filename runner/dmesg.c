@@ -23,7 +23,9 @@ static const char harmless_messages[] =
 	"|hpet[0-9]+: lost [0-9]+ rtc interrupts"
 	"|i915: probe of [0-9a-fA-F:.]+ failed with error -25"
 	"|mock: DMA: Out of SW-IOMMU space for [0-9]+ bytes"
-	"|usb usb[0-9]+: root hub lost power or was reset";
+	"|usb usb[0-9]+: root hub lost power or was reset"
+	/* Ours: the kernel says this once, when a busy machine delays a timer's interrupt. */
+	"|hrtimer: interrupt took [0-9]+ ns";
 
 static const char graphics_messages[] = "\\[drm:|drm_|intel_|i915_|\\[drm\\]";
 
