@@ -49,6 +49,7 @@ static const struct example examples[] = {
 	{ "b s,t,u", { RAN("s", "SUCCESS") RAN("t", "FAIL") RAN("u", "SUCCESS"), "",
 		       STARTS("s") "5,1,1,-;notice\n3,1,1,c;continued\n"
 		       "4,1,1,-;usb usb1: root hub lost power or was reset\n"
+		       "4,1,1,-;hrtimer: interrupt took 51460613 ns\n"
 		       STARTS("t") "4,1,1,-;warning\n" STARTS("u"), "s\nt\nu\n" EXIT(98) },
 	  "b@s=pass b@t=dmesg-fail b@u=pass" },
 	/* An excuse lasts for one subtest, and the kernel has escaped its backslash. */
