@@ -99,11 +99,36 @@ static void see_line(const struct gct_line *line, void *data)
 	}
 }
 
+static size_t first_line_size(const char *bytes, size_t size)
+{
+	const char *line_end = memchr(bytes, '\n', size);
+
+	return line_end ? (size_t)(line_end - bytes) + 1 : size;
+}
+
+/*
+ * The journal comes first: a subtest that it lacks is run again after a crash. Each marker is
+ * written before the next is journalled, so that a crash costs one subtest at most.
+ */
+static void take_lines(struct gct_logbook_output *output, const char *bytes, size_t size)
+{
+	for (size_t written = 0, seen = 0; seen < size;) {
+		size_t line = first_line_size(bytes + seen, size - seen);
+
+		output->is_marker = false;
+		gct_splitter_feed(&output->splitter, bytes + seen, line);
+		seen += line;
+		if (output->is_marker || seen == size) {
+			append(output->logbook, output->id, bytes + written, seen - written);
+			written = seen;
+		}
+	}
+}
+
 /* Past the limit a line is written only if it is a marker, so each is looked at by itself. */
 static size_t take_line_of_flood(struct gct_logbook_output *output, const char *bytes, size_t size)
 {
-	const char *line_end = memchr(bytes, '\n', size);
-	size_t used = line_end ? (size_t)(line_end - bytes) + 1 : size;
+	size_t used = first_line_size(bytes, size);
 	struct gct_logbook *logbook = output->logbook;
 
 	if (!output->dropping) {
@@ -140,9 +165,7 @@ void gct_logbook_output(struct gct_logbook *logbook, enum gct_stream_id id, cons
 	output->dropping = false;
 	logbook->bytes += size;
 	logbook->bytes_of[id] += size;
-	/* The journal comes first: a subtest that it lacks is run again after a crash. */
-	gct_splitter_feed(&output->splitter, bytes, size);
-	append(logbook, id, bytes, size);
+	take_lines(output, bytes, size);
 }
 
 void gct_logbook_kernel(struct gct_logbook *logbook, const char *record, size_t size)
