@@ -129,6 +129,24 @@ GCT_TEST(enable_disable,
 	}
 }
 
+/* Drivers know a report that has not landed by its zeroed slot, so an old one can fool them. */
+GCT_TEST(restart_over_unread_reports,
+	 .describe = "A prompt reader gets sound reports from the slots that the stream's last run "
+		     "left unread.",
+	 .needs = NEEDS_STREAMS)
+{
+	for_each_unit (t, engine) {
+		const struct gct_stream_config config =
+			periodic_config(t, engine, 4 * EASY_PERIOD_NS);
+		struct sampling sampling = sampling_start(t, &config);
+
+		gct_test_let_gpu_time_pass(t, period_ns(&sampling) * SOME_REPORTS * 2);
+		sampling_disable(t, &sampling);
+		sampling_enable(t, &sampling);
+		expect_working(t, &sampling);
+	}
+}
+
 GCT_TEST(gen12_oa_tlb_invalidate,
 	 .describe = "A stream that follows another, with its buffer in other pages, gets every "
 		     "report from the first on, and none lands in the old pages.",

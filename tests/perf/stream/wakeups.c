@@ -190,3 +190,23 @@ GCT_TEST(polling_parameterized,
 	gct_expect(t, gct_wait_for(wakes_faster_than_default(t, &sampling), GCT_PATIENCE_NS),
 		   "a poll period of 1 ms wakes the reader no more often than the default");
 }
+
+static bool is_quiet_after_restart(struct gct_test *t, struct sampling *sampling)
+{
+	gct_must(t, gct_stream_wait(sampling->stream, GCT_PATIENCE_NS), "wait for reports");
+	sampling_disable(t, sampling);
+	gct_must(t, gct_stream_enable(sampling->stream), "enable the stream");
+	return gct_stream_wait(sampling->stream, 0) == -ETIME;
+}
+
+GCT_TEST(polling_after_restart,
+	 .describe = "A readable stream that is disabled and enabled is not readable again before "
+		     "the kernel's first look.",
+	 .needs = NEEDS_STREAMS)
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+	struct sampling sampling = sampling_start(t, &config);
+
+	gct_expect(t, gct_wait_for(is_quiet_after_restart(t, &sampling), GCT_PATIENCE_NS),
+		   "poll tells of reports that the restart has discarded");
+}
