@@ -1,4 +1,6 @@
 /* The unit's ring buffer: filling it, going round it, and starting it afresh. */
+#include <unistd.h>
+
 #include "sampling.h"
 
 #define MAX_UNITS 8
@@ -6,9 +8,6 @@
 #define ENABLE_ROUNDS 3
 #define LAP_QUARTERS 5
 #define LONG_LAP_QUARTERS 32
-
-/* Fills 16 MiB in a third of a second or less, as IGT does. */
-#define FILL_PERIOD_NS (6 * GCT_NS_PER_US)
 
 /* A reader may then stall for most of a second before the buffer overflows. */
 #define LAP_PERIOD_NS (22 * GCT_NS_PER_US)
@@ -23,6 +22,17 @@ static bool has_overflowed(const struct sampling *sampling)
 	return gct_capture_losses(sampling->capture, GCT_LOSS_BUFFER);
 }
 
+/* On i915 a loss is a record too, which must wait for a buffer that has room for it. */
+static void expect_no_cut_record(struct gct_test *t, const struct sampling *sampling)
+{
+	const size_t header_bytes = gct_stream_traits(t->dev)->record_header_bytes;
+	uint8_t room[GCT_MAX_REPORT_SIZE];
+
+	if (header_bytes)
+		gct_assert_cmp(t, read(sampling->stream->fd, room, header_bytes - 1), <, 0,
+			       "a record was put into a buffer too small for its header");
+}
+
 /* Waits 1.25 fill times; longer the next time, because a unit that loses reports fills slower. */
 static void overflow(struct gct_test *t, struct sampling *sampling)
 {
@@ -30,6 +40,7 @@ static void overflow(struct gct_test *t, struct sampling *sampling)
 		sampling_disable(t, sampling);
 		sampling_enable(t, sampling);
 		gct_test_let_gpu_time_pass(t, fill_ns(sampling) / 4 * 5 << attempt);
+		expect_no_cut_record(t, sampling);
 		sampling->enabled.begin = report_now(t);
 		gct_test_read_more(t, sampling->stream, sampling->capture);
 		sampling->enabled.end = report_now(t);
@@ -42,7 +53,7 @@ GCT_TEST(buffer_fill,
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
 	for_each_unit (t, engine) {
-		const struct gct_stream_config config = periodic_config(t, engine, FILL_PERIOD_NS);
+		const struct gct_stream_config config = periodic_config(t, engine, BRISK_PERIOD_NS);
 		struct sampling sampling = sampling_start(t, &config);
 
 		gct_test_let_gpu_time_pass(t, fill_ns(&sampling) / 4 * 3);

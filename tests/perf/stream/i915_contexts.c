@@ -9,6 +9,12 @@
 #define SETTLING_NS (500 * GCT_NS_PER_US)
 #define RIVAL_TURNS 3
 #define TIMED_SWITCHES 8
+#define FILTERED_READS 3
+#define FILTERED_READ_NS (20 * GCT_NS_PER_MS)
+
+/* The render command streamer's sixteen general-purpose qwords. */
+#define RENDER_GPR_DWORD(n) (0x2600 + 4 * (n))
+#define GPR_DWORDS 32
 
 /* i915 began to honour gen12's context-valid bit just after it got this revision. */
 #define REVISION_WITH_GEN12_VALID_BIT 7
@@ -90,6 +96,35 @@ GCT_TEST(context_filter,
 		expect_no_foreign_id(t, sampling.capture, rivals[i]);
 	}
 	expect_switches_anonymous(t, sampling.capture, (struct span){ own[0].end, own[1].begin });
+}
+
+/*
+ * Linux 6.12 does not move its head past reports that it filters out, so such a read spins, deaf to
+ * signals, until the buffer overflows. The short period keeps that brief.
+ */
+GCT_TEST(filtered_read_waits,
+	 .describe = "A blocking read on a context's stream goes on waiting when all the reports "
+		     "that have come are filtered out.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &need_context_ids), .tags = GCT_SLOW)
+{
+	struct gct_stream_config config = periodic_config(t, NULL, BRISK_PERIOD_NS);
+
+	config.context = gct_test_context(t, config.engine);
+	config.blocking = true;
+
+	struct sampling sampling = sampling_open(t, &config);
+
+	/* An idle engine's reports can name the context that ran last. */
+	expect_batch_runs(t, gct_test_context(t, config.engine), "beside the stream");
+	sampling_enable(t, &sampling);
+	interrupt_after(t, FILTERED_READ_NS);
+	for (int i = 0; i < FILTERED_READS; i++) {
+		const int result = gct_stream_read(sampling.stream, SOME_REPORTS, sampling.capture);
+
+		gct_assert(t, result > 0 || result == -EINTR,
+			   "a blocking read ended with neither a record nor a signal: %s",
+			   g_strerror(-result));
+	}
 }
 
 static bool shows_idle_report(struct gct_test *t, struct sampling *sampling)
@@ -232,6 +267,31 @@ GCT_TEST(config_settles,
 	gct_expect_cmp(t, shortest + 1, >=,
 		       gct_scale(SETTLING_NS, t->dev->facts.timestamp_hz, GCT_NS_PER_S),
 		       "too few ticks lie between the batches on either side of the switch");
+}
+
+/* From gen8 these registers are part of a context, so no other client can change them. */
+GCT_TEST(config_keeps_registers,
+	 .describe = "Programming a config, which i915 times with a context's general-purpose "
+		     "registers, leaves their values as they were.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &need_context_ids))
+{
+	const struct gct_stream_config config = context_config(t);
+	struct gct_batch *batch = gct_test_batch_in(t, config.context);
+	struct gct_bo *after = gct_test_poisoned_bo(t, GPR_DWORDS * sizeof(uint32_t));
+	uint32_t before[GPR_DWORDS];
+
+	for (int i = 0; i < GPR_DWORDS; i++) {
+		before[i] = g_rand_int(t->rand);
+		gct_batch_load_register(batch, RENDER_GPR_DWORD(i), before[i]);
+	}
+	gct_test_submit_and_wait(t, batch);
+	gct_test_start_stream(t, &config);
+	for (int i = 0; i < GPR_DWORDS; i++)
+		gct_batch_store_register(batch, RENDER_GPR_DWORD(i), after, i * sizeof(uint32_t));
+	gct_test_submit_and_wait(t, batch);
+	for (int i = 0; i < GPR_DWORDS; i++)
+		gct_assert_hex(t, gct_bo_dword(after, i * sizeof(uint32_t)), ==, before[i],
+			       "opening a stream has changed the context's GPR%d", i / 2);
 }
 
 /*

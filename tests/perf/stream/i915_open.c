@@ -126,6 +126,9 @@ GCT_TEST(invalid_open_properties,
 			 "SAMPLE_OA is 0, and there is no context");
 	gct_expect_errno(t, try_with(t, good, DRM_I915_PERF_PROP_OA_EXPONENT, GCT_BIT(32) | 16),
 			 -EINVAL, "the exponent's upper half is ignored");
+	if (gct_stream_has(t->dev, GCT_STREAM_HOLD_PREEMPTION))
+		gct_expect_errno(t, try_with(t, good, DRM_I915_PERF_PROP_HOLD_PREEMPTION, false), 0,
+				 "HOLD_PREEMPTION is 0, which needs no context");
 	if (!gct_stream_has(t->dev, GCT_STREAM_POLL_PERIOD))
 		return;
 	gct_expect_errno(t,

@@ -12,6 +12,10 @@
 #define CONTEXT_SWITCHES 8
 #define CLOCK_COMPARISON_NS (100 * GCT_NS_PER_MS)
 
+/* In the id of a streamed report. */
+#define UNSLICE_RATIO GCT_MASK(9)
+#define RATIO_UNIT_HZ 16666667
+
 /* Crystals are good to 0.01 %, and NTP slews the CPU's clock by 0.05 % at most. */
 #define CLOCK_TOLERANCE 0.005
 
@@ -254,6 +258,34 @@ GCT_TEST(non_zero_reason,
 		if (!sampling.capture->losses->len)
 			gct_expect_cmp(t, switches, >=, CONTEXT_SWITCHES,
 				       "context switches wrote no report");
+	}
+}
+
+/* Only Mesa gives the unit, so the upper bound just tells a frequency from other bits. */
+GCT_TEST(clock_ratio_field,
+	 .describe = "From gen9 to gen12, a busy GPU's timer reports state its clock frequency.",
+	 .needs = GCT_NEEDS(&need_context_ids))
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+
+	gct_require(t, t->gen->verx10 >= 90 && t->gen->verx10 <= 120,
+		    "no source says where %s's reports have a clock ratio",
+		    t->dev->facts.platform->title);
+
+	struct sampling sampling = sampling_start(t, &config);
+	const struct gct_capture *capture = sampling.capture;
+	const struct span busy = keep_busy(t, config.engine, SOME_REPORTS * period_ns(&sampling));
+
+	gct_test_read_until(t, sampling.stream, sampling.capture, busy.end);
+	for (size_t i = 0; i < capture->count; i++) {
+		const uint64_t ratio =
+			gct_report_id(gct_capture_report(capture, i)) & UNSLICE_RATIO;
+
+		if (is_within(time_of(capture, i), busy) &&
+		    has_reason(t, capture, i, GCT_REASON_TIMER))
+			gct_assert_range(t, ratio * RATIO_UNIT_HZ, 1,
+					 2 * t->dev->facts.max_frequency_hz,
+					 "report %zu states no possible clock frequency", i);
 	}
 }
 

@@ -14,6 +14,9 @@ extern const struct gct_need need_context_ids;
 /* For tests to which the period does not matter: the buffer then lasts half a minute. */
 #define EASY_PERIOD_NS GCT_NS_PER_MS
 
+/* Fills 16 MiB in a third of a second or less, as IGT does. */
+#define BRISK_PERIOD_NS (6 * GCT_NS_PER_US)
+
 /* Enough for a majority of regular intervals, though some reports are late or skipped. */
 #define SOME_REPORTS 16
 

@@ -50,8 +50,13 @@ GCT_TEST(buffer_status,
 	gct_expect(t, status_of(t, sampling.stream) & DRM_XE_OASTATUS_BUFFER_OVERFLOW,
 		   "the status is %#" PRIx64, status_of(t, sampling.stream));
 
-	/* This fails an overflow that is told before the buffer can have filled again. */
+	/* The unit may have overflowed again by now, but not once it is stopped. */
 	sampling_disable(t, &sampling);
+	if (read_one(sampling.stream) == -EIO)
+		gct_expect_cmp(t, read_one(sampling.stream), !=, -EIO,
+			       "a read does not clear the status that it has told");
+
+	/* This fails an overflow that is told before the buffer can have filled again. */
 	sampling_enable(t, &sampling);
 	expect_working(t, &sampling);
 }
