@@ -59,7 +59,9 @@ class Stage:
         return done
 
     def start(self, *arguments):
-        return subprocess.Popen(self.command(*arguments), cwd=self.folder, env=self.env,
+        # Under nohup or in the background, some signals would be inherited as ignored.
+        return subprocess.Popen(["env", "--default-signal", *self.command(*arguments)],
+                                cwd=self.folder, env=self.env,
                                 stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
     def json(self, name="out"):

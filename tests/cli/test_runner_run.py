@@ -226,9 +226,7 @@ def test_what_a_test_leaves_behind_is_killed(stage):
     (signal.SIGINT, "incomplete"), (signal.SIGTERM, "incomplete"), (signal.SIGHUP, "notrun")])
 def test_a_signal_stops_the_run(stage, number, result):
     stage.add("b", "pass-1 hang pass-2")
-    before = signal.signal(number, signal.SIG_DFL)
     runner = stage.start("run", "-m", "out")
-    signal.signal(number, before)
     wait_until(lambda: "hang" in stage.trace())
     runner.send_signal(number)
     assert runner.wait() == 1
