@@ -18,6 +18,8 @@ FLUSHES = {"PIPE_CONTROL", "MI_FLUSH", "MI_NOOP"}
 
 def is_required_state(workload, index):
     packet = workload.packets[index]
+    if packet.name == "MEDIA_STATE_FLUSH":  # The one packet that is required after the work.
+        return True
     last_work = max(i for i, each in enumerate(workload.packets) if each.name in WORK)
     if packet.name in WORK | FLUSHES or index > last_work:
         return False

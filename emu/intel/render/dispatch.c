@@ -251,14 +251,16 @@ static void count_walk(const struct walk *walk)
 			walk->groups * ((walk->threads - 1) * width + last);
 }
 
-void render_dispatch(struct render_job *job)
+static const char *walker_name(const struct render_job *job)
 {
-	const char *name = job->verx10 >= 125 ? "COMPUTE_WALKER" : "GPGPU_WALKER";
+	return job->verx10 >= 125 ? "COMPUTE_WALKER" : "GPGPU_WALKER";
+}
+
+static void run_walker(struct render_job *job)
+{
 	struct walk walk = { .job = job };
 
-	if (!render_has_length(job, name, job->verx10 >= 125 ? 39 : job->verx10 >= 80 ? 15 : 11))
-		return;
-	job->name = name;
+	job->name = walker_name(job);
 	if (!render_require_state(job, PIPELINE_GPGPU) || !load_descriptor(job) ||
 	    !render_all_nonzero(job, required, G_N_ELEMENTS(required)) ||
 	    !render_all_nonzero(job, &group_threads, 1) ||
@@ -268,4 +270,25 @@ void render_dispatch(struct render_job *job)
 		return;
 	run_groups(&walk);
 	count_walk(&walk);
+}
+
+void render_dispatch(struct render_job *job)
+{
+	unsigned int length = job->verx10 >= 80 ? RENDER_WALKER_DWORDS : 11;
+
+	if (!render_has_length(job, walker_name(job), job->verx10 >= 125 ? 39 : length))
+		return;
+	if (job->verx10 >= 125)
+		run_walker(job);
+	else
+		memcpy(job->state->walker, job->dwords, length * sizeof(*job->dwords));
+}
+
+void render_finish_dispatch(struct render_job *job)
+{
+	if (!job->state->walker[0])
+		return;
+	job->dwords = job->state->walker;
+	run_walker(job);
+	job->state->walker[0] = 0;
 }

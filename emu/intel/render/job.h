@@ -101,4 +101,6 @@ void render_add_load(struct render_job *job, const struct render_load *load);
 
 void render_draw(struct render_job *job);
 void render_dispatch(struct render_job *job);
+/* MEDIA_STATE_FLUSH: runs the GPGPU_WALKER that waits for it, if any. */
+void render_finish_dispatch(struct render_job *job);
 void render_blit(struct render_job *job);

@@ -4,6 +4,7 @@
 #define CLIENT_2D 2
 
 #define OPCODE_PIPELINE_SELECT 0x6904
+#define OPCODE_MEDIA_STATE_FLUSH 0x7004
 #define OPCODE_MEDIA_OBJECT 0x7100
 #define OPCODE_MEDIA_OBJECT_PRT 0x7102
 #define OPCODE_MEDIA_OBJECT_WALKER 0x7103
@@ -42,6 +43,9 @@ static void run_render_packet(struct render_job *job)
 		else
 			render_malformed(job, "this GPU has no walker with the opcode %#x", opcode);
 		break;
+	case OPCODE_MEDIA_STATE_FLUSH:
+		render_finish_dispatch(job);
+		break;
 	case OPCODE_MEDIA_OBJECT:
 	case OPCODE_MEDIA_OBJECT_PRT:
 	case OPCODE_MEDIA_OBJECT_WALKER:
@@ -53,8 +57,20 @@ static void run_render_packet(struct render_job *job)
 	}
 }
 
+/* Intel requires the flush after any walker that uses neither shared memory nor barriers. */
+static void drop_unflushed_walker(const struct intel_packet *packet)
+{
+	struct render_state *state = packet->state;
+
+	if (!state->walker[0] || packet->dwords[0] >> 16 == OPCODE_MEDIA_STATE_FLUSH)
+		return;
+	intel_engine_complain(packet->engine, "GPGPU_WALKER: MEDIA_STATE_FLUSH is missing");
+	state->walker[0] = 0;
+}
+
 void intel_render_execute(const struct intel_packet *packet)
 {
+	drop_unflushed_walker(packet);
 	if (packet->dwords[0] >> 16 == OPCODE_PIPE_CONTROL)
 		return;
 

@@ -126,6 +126,8 @@ struct render_vertex_buffer {
 	uint8_t per_instance;
 };
 
+#define RENDER_WALKER_DWORDS 15
+
 /* The guest can overwrite a saved copy, so no value in here is trusted as an index. */
 struct render_state {
 	uint32_t pipeline;
@@ -138,6 +140,8 @@ struct render_state {
 	/* One bit for each element, from 3DSTATE_VF_INSTANCING. */
 	uint64_t instancing_set;
 	uint64_t instancing_enabled;
+	/* A GPGPU_WALKER that waits for its MEDIA_STATE_FLUSH; the header is 0 if none does. */
+	uint32_t walker[RENDER_WALKER_DWORDS];
 };
 
 struct render_job;
