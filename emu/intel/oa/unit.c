@@ -287,7 +287,13 @@ unsigned int intel_oa_short_size(struct intel_oa *oa, unsigned int size)
 {
 	const struct intel_oa_format *format = selected_format(oa);
 
-	return MIN(size, format ? intel_oa_used_size(format) : size) - SHORT_BY;
+	if (!format)
+		return size - SHORT_BY;
+	/* Where no source tells of B and C counters, the A counters are the last. */
+	for (const struct intel_oa_span *span = format->spans; span->field != OA_END; span++)
+		if (span->field == OA_B && !oa->counters->traits->start_triggers)
+			size = MIN(size, span->offset);
+	return MIN(size, intel_oa_used_size(format)) - SHORT_BY;
 }
 
 static bool debug_forbids(const struct intel_oa *oa, uint32_t bit)

@@ -119,12 +119,23 @@ static struct wrap busy_wrap(struct gct_test *t)
 	return wrap_of(t, GCT_SET_BASIC, "GpuBusyCycles");
 }
 
-GCT_DEFINE_NEED(need_40_bits, "a 40-bit busy counter", &gct_need_streams)
+static unsigned int busy_bits(struct gct_test *t)
 {
 	const struct gct_metric_set *set = gct_test_own_set(t, GCT_SET_BASIC);
 
-	gct_require(t, gct_metric_set_counter(set, "GpuBusyCycles") && busy_wrap(t).bits == 40,
+	return gct_metric_set_counter(set, "GpuBusyCycles") ? busy_wrap(t).bits : 0;
+}
+
+GCT_DEFINE_NEED(need_40_bits, "a 40-bit busy counter", &gct_need_streams)
+{
+	gct_require(t, busy_bits(t) == 40,
 		    "%s has no 40-bit count of busy cycles", t->dev->facts.platform->title);
+}
+
+GCT_DEFINE_NEED(need_32_bits, "a 32-bit busy counter", &gct_need_streams)
+{
+	gct_require(t, busy_bits(t) == 32, "%s has no 32-bit count of busy cycles",
+		    t->dev->facts.platform->title);
 }
 
 GCT_TEST(wrap_timestamp,
@@ -139,6 +150,12 @@ GCT_TEST(wrap_32_bit,
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
 	expect_clean_wrap(t, (struct wrap){ wrap_of(t, GCT_SET_RATIOS, "GpuCoreClocks").slot, 32 });
+}
+
+GCT_TEST(wrap_32_bit_busy, .describe = "A 32-bit A counter wraps to 0 and counts on.",
+	 .needs = GCT_NEEDS(&need_32_bits, &gct_need_stream_access), .tags = GCT_SLOW)
+{
+	expect_clean_wrap(t, busy_wrap(t));
 }
 
 GCT_TEST(carry_40_bit,

@@ -29,6 +29,7 @@ struct span {
 struct measurement {
 	struct rig rig;
 	const struct gct_metric_set *set;
+	struct gct_bo *stamps;
 	struct gct_accumulator sums;
 	struct span by_gpu, by_cpu;
 };
@@ -47,9 +48,10 @@ static double ns_between(const struct gct_bo *stamps, enum stamp from, enum stam
 	return ((double)ticks + slack) * GCT_NS_PER_S / stamps->dev->facts.timestamp_hz;
 }
 
-static void run_loop(struct gct_test *t, struct measurement *m, struct gct_bo *stamps)
+static void run_loop(struct gct_test *t, struct measurement *m)
 {
 	const struct rig *rig = &m->rig;
+	struct gct_bo *stamps = m->stamps;
 
 	stamp(rig, stamps, BEFORE_FIRST);
 	rig_snapshot(rig, 0, 1);
@@ -76,28 +78,35 @@ static void run_loop(struct gct_test *t, struct measurement *m, struct gct_bo *s
 	m->by_cpu.most_ns = (gct_now_ns() - submitted) * (1 + CLOCK_TOLERANCE);
 }
 
-static struct measurement measure_loop(struct gct_test *t)
+static void measure_again(struct gct_test *t, struct measurement *m)
 {
-	struct measurement m = { rig_start(t, 2), gct_test_snapshot_set(t) };
-	struct gct_bo *stamps = gct_test_poisoned_bo(t, STAMPS * sizeof(uint64_t));
 	unsigned int attempts = 0;
 
 	do {
 		if (attempts++ == MAX_ATTEMPTS)
 			gct_broken(t, "a loop of 20 ms took over a second, %d times", MAX_ATTEMPTS);
-		run_loop(t, &m, stamps);
+		run_loop(t, m);
 		for (unsigned int place = 0; place < 2; place++)
-			rig_assert_landed(&m.rig, place, place + 1);
-	} while (m.by_cpu.most_ns > LONGEST_NS);
+			rig_assert_landed(&m->rig, place, place + 1);
+	} while (m->by_cpu.most_ns > LONGEST_NS);
 
-	for (unsigned int place = 0; place < 2; place++)
-		rig_show(&m.rig, place);
-	gct_accumulate(&m.sums, m.rig.format, rig_report(&m.rig, 0), rig_report(&m.rig, 1));
+	m->sums = (struct gct_accumulator){ 0 };
+	gct_accumulate(&m->sums, m->rig.format, rig_report(&m->rig, 0), rig_report(&m->rig, 1));
 	if (t->gen->report_time_known) {
 		/* Each of two differences of whole ticks is off by less than one. */
-		m.by_gpu.least_ns = ns_between(stamps, AFTER_FIRST, BEFORE_SECOND, -2);
-		m.by_gpu.most_ns = ns_between(stamps, BEFORE_FIRST, AFTER_SECOND, 2);
+		m->by_gpu.least_ns = ns_between(m->stamps, AFTER_FIRST, BEFORE_SECOND, -2);
+		m->by_gpu.most_ns = ns_between(m->stamps, BEFORE_FIRST, AFTER_SECOND, 2);
 	}
+}
+
+static struct measurement measure_loop(struct gct_test *t)
+{
+	struct measurement m = { rig_start(t, 2), gct_test_snapshot_set(t),
+				 gct_test_poisoned_bo(t, STAMPS * sizeof(uint64_t)) };
+
+	measure_again(t, &m);
+	for (unsigned int place = 0; place < 2; place++)
+		rig_show(&m.rig, place);
 	return m;
 }
 
@@ -110,14 +119,14 @@ static double value_of(const struct measurement *m, const char *symbol)
 	return gct_counter_value(counter, m->sums.slots).real;
 }
 
-static void expect_value(const struct measurement *m, const char *symbol, double least, double most,
+static bool expect_value(const struct measurement *m, const char *symbol, double least, double most,
 			 const char *meaning)
 {
 	double value = value_of(m, symbol);
 	g_autofree char *formula =
 		gct_counter_explain(gct_metric_set_counter(m->set, symbol), m->sums.slots);
 
-	gct_expect_range(m->rig.t, value, least, most, "%s: %s", meaning, formula);
+	return gct_expect_range(m->rig.t, value, least, most, "%s: %s", meaning, formula);
 }
 
 GCT_TEST(time_formula,
@@ -139,6 +148,19 @@ GCT_DEFINE_NEED(need_busy_counter, "a busy counter in GctBasic", &gct_need_intel
 		    "gct knows no counter of busy cycles for %s", t->gen->name);
 }
 
+/* The cycles that the measurement can have taken. */
+static void bound_cycles(const struct measurement *m, double *fewest, double *most)
+{
+	struct gct_test *t = m->rig.t;
+	const struct gct_gpu_facts *facts = &t->dev->facts;
+
+	if (!facts->max_frequency_hz)
+		gct_broken(t, "the driver gives no frequency range in %s", t->dev->gpu.sysfs);
+	/* Heat can take the clock below the lowest frequency that can be asked for. */
+	*fewest = MAX(m->by_gpu.least_ns * facts->min_frequency_hz / GCT_NS_PER_S / 2, 1);
+	*most = m->by_gpu.most_ns * (1 + CLOCK_TOLERANCE) * facts->max_frequency_hz / GCT_NS_PER_S;
+}
+
 /* A loop, because the busy counter stops while the engine waits for a semaphore or an event. */
 GCT_TEST(busy_formula,
 	 .describe = "The busy counter counts every clock cycle of a looping batch, and its "
@@ -149,15 +171,10 @@ GCT_TEST(busy_formula,
 	const struct gct_gpu_facts *facts = &t->dev->facts;
 	struct measurement m = measure_loop(t);
 	const double stray = gct_count_tolerance(m.rig.format);
-	/* Thermal throttling can take the clock below the lowest frequency that can be asked for.
-	 */
-	double fewest = m.by_gpu.least_ns * facts->min_frequency_hz / GCT_NS_PER_S / 2;
-	double most =
-		m.by_gpu.most_ns * (1 + CLOCK_TOLERANCE) * facts->max_frequency_hz / GCT_NS_PER_S;
+	double fewest, most;
 
-	if (!facts->max_frequency_hz)
-		gct_broken(t, "the driver gives no frequency range in %s", t->dev->gpu.sysfs);
-	expect_value(&m, "GpuBusyCycles", MAX(fewest, 1), most * (1 + stray),
+	bound_cycles(&m, &fewest, &most);
+	expect_value(&m, "GpuBusyCycles", fewest, most * (1 + stray),
 		     "the busy counter does not count a loop's cycles at any possible frequency");
 	if (!gct_metric_set_counter(m.set, "GpuCoreClocks"))
 		return;
@@ -167,10 +184,48 @@ GCT_TEST(busy_formula,
 		(m.by_gpu.most_ns - m.by_gpu.least_ns) * facts->max_frequency_hz / GCT_NS_PER_S;
 	double margin = 100 * MAX(outside / MAX(value_of(&m, "GpuCoreClocks"), 1), stray);
 
-	expect_value(&m, "GpuCoreClocks", MAX(fewest, 1), most,
+	expect_value(&m, "GpuCoreClocks", fewest, most,
 		     "the clock counter does not count at any possible frequency");
 	expect_value(&m, "GpuBusy", 100 - margin, 100 + margin,
 		     "the engine was in a loop, and the busy counter does not follow the clock");
+}
+
+static unsigned int busy_slot(const struct gct_metric_set *set)
+{
+	return set->program.instructions[gct_metric_set_counter(set, "GpuBusyCycles")->result].slot;
+}
+
+GCT_DEFINE_NEED(need_narrow_busy_counter, "a 32-bit busy counter that all contexts share",
+		&need_busy_counter)
+{
+	const struct gct_metric_set *set = gct_test_own_set(t, GCT_SET_BASIC);
+
+	gct_require(t,
+		    !t->gen->query_needs_context &&
+			    gct_format_bits(set->format, busy_slot(set)) == 32,
+		    "%s has none; perf@wrap-* sees its counters wrap", t->gen->name);
+}
+
+/* Each round adds at least its fewest cycles or fails, so the wrap comes: within seconds. */
+GCT_TEST(busy_wrap, .describe = "The 32-bit busy counter wraps to 0 and counts on.",
+	 .needs = GCT_NEEDS(&need_known_time, &need_narrow_busy_counter, &gct_need_counters),
+	 .tags = GCT_SLOW)
+{
+	struct measurement m = measure_loop(t);
+	const uint64_t start =
+		gct_report_read(m.rig.format, rig_report(&m.rig, 0), busy_slot(m.set));
+
+	for (uint64_t counted = 0;; measure_again(t, &m)) {
+		double fewest, most;
+
+		bound_cycles(&m, &fewest, &most);
+		if (!expect_value(&m, "GpuBusyCycles", fewest,
+				  most * (1 + gct_count_tolerance(m.rig.format)),
+				  "the busy counter does not count a loop's cycles near its wrap") ||
+		    start + counted > UINT32_MAX)
+			return;
+		counted += m.sums.slots[busy_slot(m.set)];
+	}
 }
 
 static bool counts_work(const struct gct_counter *counter)
