@@ -11,6 +11,7 @@ runner_sources = files(
   'execute/execute.c',
   'execute/guest.c',
   'execute/job_writer.c',
+  'execute/leaks.c',
   'execute/machine.c',
   'execute/progress.c',
   'execute/retries.c',

@@ -6,6 +6,7 @@
 
 #include "runner/execute/artifacts.h"
 #include "runner/execute/guest.h"
+#include "runner/execute/leaks.h"
 #include "machine/undo.h"
 #include "runner/execute/machine.h"
 #include "runner/execute/progress.h"
@@ -23,6 +24,7 @@ struct run {
 	GStrv environment;
 	GString *notes;
 	const char *gpu_path; /* NULL if there was no GPU at the start. */
+	const char *earlier_leaks; /* NULL if the kernel cannot tell. */
 	double seconds_spent;
 	bool began; /* This runner has started a process. */
 	bool hopeless; /* The machine was unsound before that. */
@@ -379,6 +381,21 @@ static unsigned int run_jobs(struct run *run)
 	return index;
 }
 
+static void record_leaks(struct run *run)
+{
+	const GPtrArray *jobs = run->folder->jobs;
+	g_autoptr(GPtrArray) binaries = g_ptr_array_new();
+	g_autofree char *found = gct_leaks_scan();
+
+	for (unsigned int i = 0; i < jobs->len; i++)
+		g_ptr_array_add(binaries, ((struct gct_planned_job *)jobs->pdata[i])->binary);
+
+	g_autofree char *leaks =
+		gct_leaks_pick(run->earlier_leaks, found ?: "", run->settings->driver, binaries);
+
+	record_incident(run, GCT_INCIDENT_LEAK, "", leaks);
+}
+
 static void finish(struct run *run, unsigned int unread)
 {
 	const GPtrArray *outcomes = run->folder->outcomes;
@@ -387,6 +404,9 @@ static void finish(struct run *run, unsigned int unread)
 
 	if (run->began && !identify_machine(run, &error))
 		break_off(run, g_steal_pointer(&error));
+	/* While the driver is still loaded, so that its frames have names. */
+	if (run->began && !run->end && run->earlier_leaks && run->settings->driver)
+		record_leaks(run);
 	restore_machine(run, GCT_UNDO_EVERYTHING);
 	if (run->began) {
 		g_autofree char *warnings = gct_watcher_late_warnings(&run->watcher);
@@ -413,7 +433,9 @@ enum gct_run_end gct_run_execute(struct gct_folder *folder, double *seconds_spen
 	g_autofree char *uname = gct_machine_uname();
 	g_autoptr(GString) notes = g_string_new(NULL);
 	g_autofree char *gpu_path = gct_machine_gpu_path(folder->settings);
-	struct run run = { folder, folder->settings, path, .notes = notes, .gpu_path = gpu_path };
+	g_autofree char *leaks = gct_leaks_known();
+	struct run run = { folder,	   folder->settings,	 path,
+			   .notes = notes, .gpu_path = gpu_path, .earlier_leaks = leaks };
 
 	/* A finished run may be resumed anywhere, and stays the run of its own machine. */
 	if ((!is_there(path, "endtime.txt") && !identify_machine(&run, error)) ||

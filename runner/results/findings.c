@@ -10,6 +10,7 @@ static const struct {
 	[GCT_INCIDENT_NOT_RESTORED] = { "runner-restore.txt", "igt@runner@restore" },
 	[GCT_INCIDENT_KERNEL_WARNING] = { "runner-kernel-log.txt", GCT_FINDING_KERNEL_LOG },
 	[GCT_INCIDENT_COMPLAINT] = { "runner-complaints.txt", "igt@runner@complaints" },
+	[GCT_INCIDENT_LEAK] = { "runner-leaks.txt", "igt@runner@leaks" },
 };
 
 const char *gct_incident_file(enum gct_incident incident)

@@ -1,5 +1,6 @@
 /* What the runner reads from people: lists, tables of expected results, and its own settings. */
 #include "runner/plan/expect.h"
+#include "runner/execute/leaks.h"
 #include "runner/execute/machine.h"
 #include "runner/plan/settings.h"
 #include "runner/text.h"
@@ -208,6 +209,31 @@ static void lockdep_ends_a_run_once_it_has_turned_itself_off(G_GNUC_UNUSED void 
 	assert_null(gct_lockdep_reason("lock-classes: 9\n debug_locks:       1\n"));
 }
 
+#define LEAK(address, comm, frame)                                                            \
+	"unreferenced object " address " (size 64):\n  comm \"" comm "\", pid 7, jiffies 9\n" \
+	"  backtrace (crc 0):\n    __kmalloc_noprof+0x1/0x2\n    " frame "\n"
+
+static void only_new_leaks_of_the_driver_in_our_tests_count(G_GNUC_UNUSED void **state)
+{
+	const char *before = LEAK("0x1", "perf", "alloc_regs+0x1/0x2 [xe]");
+	const char *others = LEAK("0x1", "perf", "alloc_regs+0x1/0x2 [xe]")
+		LEAK("0x2", "Xorg", "alloc_regs+0x1/0x2 [xe]")
+			LEAK("0x3", "perf", "nfs_exe_open+0x1/0x2");
+	const char *ours = LEAK("0x4", "perf", "alloc_regs+0x1/0x2 [xe]")
+		LEAK("0x5", "a_name_of_16_ch", "xe_oa_ioctl+0x1/0x2");
+	g_autofree char *all = g_strconcat(others, ours, NULL);
+	g_autoptr(GPtrArray) binaries = g_ptr_array_new();
+
+	g_ptr_array_add(binaries, "perf");
+	g_ptr_array_add(binaries, "a_name_of_16_chs");
+
+	g_autofree char *picked = gct_leaks_pick(before, all, "xe", binaries);
+
+	assert_string_equal(picked, ours);
+	assert_null(gct_leaks_pick(before, others, "xe", binaries));
+	assert_null(gct_leaks_pick("", "", "xe", binaries));
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -216,6 +242,7 @@ int main(void)
 		scratch_test(the_table_decides_by_test_gpu_driver_and_kernel),
 		scratch_test(a_bad_row_is_refused),
 		scratch_test(settings_come_back_as_they_were_saved),
+		cmocka_unit_test(only_new_leaks_of_the_driver_in_our_tests_count),
 		cmocka_unit_test(only_some_taints_end_a_run),
 		cmocka_unit_test(lockdep_ends_a_run_once_it_has_turned_itself_off),
 	};
