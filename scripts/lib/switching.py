@@ -10,6 +10,7 @@ from pathlib import Path
 
 from lib import campaign
 
+LASTING = "lasting"
 TEST_FAILED = 98
 TEST_SECONDS = 60
 
@@ -48,7 +49,7 @@ def attempt(fault: str, test: str) -> str:
 def try_in_one_guest(arguments: argparse.Namespace, machine: campaign.Machine,
                      faults: Sequence[str], catchers: Mapping[str, Sequence[str]]) -> set[str]:
     """Returns the faults that were caught."""
-    known = [fault for fault in faults if fault in catchers]
+    known = [fault for fault in faults if LASTING not in catchers.get(fault, [LASTING])]
     if not known:
         return set()
     script = PRELUDE + "\n".join(" || ".join(attempt(fault, test) for test in catchers[fault])

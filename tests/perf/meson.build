@@ -29,6 +29,7 @@ perf_tests = {
     'perf/open.c',
     'perf/permissions.c',
     'perf/power.c',
+    'perf/registers.c',
     'perf/read.c',
     'perf/reports.c',
     'common/needs.c',
@@ -66,6 +67,9 @@ perf_tests = {
     'sequences/threads.c',
     'sequences/edge_values.c',
     'sequences/pointers.c',
+    'common/scarcity.c',
+    'sequences/scarcity.c',
+    'sequences/results.c',
   ),
   'perf_pmu': pmu_checks + files(
     'perf_pmu/engines.c',
@@ -104,6 +108,8 @@ perf_tests = {
     'xe_eu_stall/open.c',
     'xe_eu_stall/read.c',
     'xe_eu_stall/samples.c',
+    'common/scarcity.c',
+    'xe_eu_stall/scarcity.c',
   ),
   # What only xe has. Properties that it shares with i915 are in the binary "perf".
   'xe_oa': files(

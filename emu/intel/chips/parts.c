@@ -58,19 +58,21 @@ static uint32_t counter_parts(const struct intel_gt_traits *gt,
 	       part_if(counters->selects.count == INTEL_A_COUNTERS, PART_PEC);
 }
 
-static uint32_t gt_parts(const struct intel_gt_traits *gt)
+static uint32_t gt_parts(const struct intel_gt_traits *gt, bool xe)
 {
 	uint32_t parts = 0;
 
 	for (unsigned int i = 0; i < INTEL_MAX_OA_UNITS && gt->oa[i].unit; i++) {
-		parts |= unit_parts(gt->oa[i].unit);
+		/* i915 never switches the compute context's unit on. */
+		if (xe || gt->oa[i].unit->type != INTEL_OAC)
+			parts |= unit_parts(gt->oa[i].unit);
 		if (gt->oa[i].counters)
 			parts |= counter_parts(gt, gt->oa[i].counters);
 	}
 	return parts;
 }
 
-static uint32_t chip_parts(const struct intel_chip *chip)
+static uint32_t chip_parts(const struct intel_chip *chip, bool xe)
 {
 	uint32_t cores = chip->cores.present;
 	uint32_t parts = (chip->verx10 < 60 ? PART_SPLIT_SNAPSHOTS : PART_KNOWN_UNITS) |
@@ -83,7 +85,7 @@ static uint32_t chip_parts(const struct intel_chip *chip)
 			 part_if(cores & (cores + 1), PART_ABSENT_CORE);
 
 	for (unsigned int i = 0; i < INTEL_MAX_GTS && chip->gts[i]; i++)
-		parts |= gt_parts(chip->gts[i]);
+		parts |= gt_parts(chip->gts[i], xe);
 	return parts;
 }
 
@@ -93,7 +95,7 @@ uint32_t intel_board_parts(const struct intel_board *board, const char *driver_n
 	bool guc = driver->submission == &intel_guc_submission;
 	bool xe = driver == &board->xe;
 
-	return chip_parts((driver->stand_in ?: board)->chip) |
+	return chip_parts((driver->stand_in ?: board)->chip, xe) |
 	       part_if(guc && !xe, PART_LISTED_FLEX) |
 	       part_if(xe, PART_ENDLESS_TIMESLICES | PART_DENIED_REGISTERS);
 }

@@ -14,7 +14,7 @@
 
 struct gct_mmio {
 	int forcewake;
-	char *drop_caches;
+	char *drop_caches; /* NULL under xe, whose GPUs do not mind two accesses at once. */
 	struct gct_pci_mapping registers;
 };
 
@@ -31,10 +31,13 @@ static void *refuse(GError **error, const char *action, int cause, const char *r
 
 struct gct_mmio *gct_mmio_open(const struct gct_gpu *gpu, GError **error)
 {
-	g_autofree char *forcewake = g_build_filename(gpu->debugfs, "i915_forcewake_user", NULL);
+	const bool is_xe = g_str_equal(gpu->driver, "xe");
+	g_autofree char *forcewake = g_build_filename(
+		gpu->debugfs, is_xe ? "forcewake_all" : "i915_forcewake_user", NULL);
 	GCT_AUTO(gct_mmio) *mmio = g_new0(struct gct_mmio, 1);
 
-	mmio->drop_caches = g_build_filename(gpu->debugfs, "i915_gem_drop_caches", NULL);
+	if (!is_xe)
+		mmio->drop_caches = g_build_filename(gpu->debugfs, "i915_gem_drop_caches", NULL);
 	mmio->forcewake = open(forcewake, O_RDONLY | O_CLOEXEC);
 	if (mmio->forcewake < 0)
 		return refuse(error, "hold forcewake", errno, "mount debugfs on /sys/kernel/debug");
@@ -59,7 +62,7 @@ static int prepare_access(const struct gct_mmio *mmio, uint32_t offset)
 {
 	if (offset >= REGISTER_SPACE || offset % sizeof(uint32_t))
 		return -EINVAL;
-	return gct_write_text(mmio->drop_caches, DROP_RETIRE_AND_ACTIVE);
+	return mmio->drop_caches ? gct_write_text(mmio->drop_caches, DROP_RETIRE_AND_ACTIVE) : 0;
 }
 
 static volatile uint32_t *register_at(const struct gct_mmio *mmio, uint32_t offset)

@@ -1,5 +1,5 @@
 /*
- * An i915 GPU's registers, through BAR 0. Two accesses at once can hang a gen7 machine, so each
+ * An Intel GPU's registers, through BAR 0. Two accesses at once can hang a gen7 machine, so each
  * one first waits for the GPU to be idle. The caller makes sure that there is no other client,
  * and never polls.
  */

@@ -8,6 +8,9 @@
 #define FIRST_FLEX_COUNTER (GCT_SLOT_A + 7)
 #define SIXTH_FLEX_COUNTER (GCT_SLOT_A + 17) /* Each register controls two. */
 
+#define OAG_PERF_B0 0xda94 /* C0 follows B7. */
+#define B_AND_C_COUNTERS 16
+
 /* 64 MiB in all, which at Haswell's 25.6 GB/s takes over 900,000 clocks of its slowest 350 MHz. */
 #define IMAGE_SIDE 512
 #define COPIES 64
@@ -90,16 +93,10 @@ static void expect_both_count(struct gct_test *t, struct sampling *sampling,
 			 context);
 }
 
-GCT_DEFINE_NEED(need_flex_in_contexts, "flex registers in each context", &gct_need_streams)
-{
-	gct_require(t, t->gen->has_flex_counters && !t->gen->query_needs_context,
-		    "only gen8 to gen11 keep flex registers in each context");
-}
-
 GCT_TEST(sparse_flex_config,
 	 .describe = "A config that leaves gaps among the flex registers has each of its own "
 		     "programmed, in contexts from before the stream and in new ones.",
-	 .needs = GCT_NEEDS(&need_flex_in_contexts, &gct_need_dispatches, &gct_need_stream_access,
+	 .needs = GCT_NEEDS(&need_flex_counters, &gct_need_dispatches, &gct_need_stream_access,
 			    &gct_need_sole_client),
 	 .guards = GCT_FIXES("drm/i915/perf: fix flex eu registers programming"))
 {
@@ -163,5 +160,45 @@ GCT_TEST(media_busy_event,
 			gct_expect(t, gct_wait_for(seems_idle(t, &sampling), GCT_PATIENCE_NS),
 				   "the idle %s counts as busy", unit->engine->name);
 		}
+	}
+}
+
+GCT_DEFINE_NEED(need_counter_registers, "B and C counters that a batch can read from OAG",
+		&gct_need_streams)
+{
+	gct_require(
+		t, (t->gen->config_registers & (GCT_ALLOWS_OAG | GCT_ALLOWS_XE2)) == GCT_ALLOWS_OAG,
+		"no program reads %s's counters so", t->dev->facts.platform->title);
+}
+
+/* Mesa's queries take B and C from there, as a context's snapshots lack them. */
+GCT_TEST(counter_registers,
+	 .describe = "Each B and C counter, as a batch reads it from the unit's registers, lies "
+		     "between its values in the reports before and after.",
+	 .needs = GCT_NEEDS(&need_counter_registers, &gct_need_stream_access))
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+	struct sampling sampling = sampling_start(t, &config);
+	const struct gct_capture *capture = sampling.capture;
+	struct gct_batch *batch = gct_test_batch(t, GCT_ENGINE_RENDER);
+	struct gct_bo *values = gct_test_poisoned_bo(t, B_AND_C_COUNTERS * sizeof(uint32_t));
+
+	for (uint32_t i = 0; i < B_AND_C_COUNTERS; i++)
+		gct_batch_store_register(batch, OAG_PERF_B0 + i * sizeof(uint32_t), values,
+					 i * sizeof(uint32_t));
+	begin_interval(t, &sampling);
+	gct_test_submit_and_wait(t, batch);
+
+	const struct gct_accumulator sums = end_interval(t, &sampling);
+
+	for (unsigned int i = 0; i < B_AND_C_COUNTERS; i++) {
+		const uint32_t before = gct_report_read(
+			capture->format, gct_capture_report(capture, 0), GCT_SLOT_B + i);
+
+		gct_expect_cmp(t, (uint32_t)(gct_bo_dword(values, i * sizeof(uint32_t)) - before),
+			       <=, sums.slots[GCT_SLOT_B + i],
+			       "the register of %s is further from the first report's %#x than the "
+			       "last report is",
+			       gct_slot_name(GCT_SLOT_B + i), before);
 	}
 }

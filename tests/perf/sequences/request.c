@@ -53,10 +53,15 @@ void request_reverse(struct request *request)
 	}
 }
 
+int request_open(const struct request *request)
+{
+	return is_for_xe(request) ? gct_xe_open(request->dev, &request->xe) :
+				    gct_i915_open(request->dev, &request->i915);
+}
+
 int request_try(const struct request *request)
 {
-	const int fd = is_for_xe(request) ? gct_xe_open(request->dev, &request->xe) :
-					    gct_i915_open(request->dev, &request->i915);
+	const int fd = request_open(request);
 
 	return fd < 0 ? fd : close(fd);
 }

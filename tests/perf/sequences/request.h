@@ -25,6 +25,9 @@ void request_set(struct request *request, uint32_t id, uint64_t value);
 void request_start_enabled(struct request *request);
 void request_reverse(struct request *request);
 
+/** request_open() - Return: the stream's descriptor, or the error. */
+int request_open(const struct request *request);
+
 /** request_try() - Open the stream and close it again. Return: 0 or the error. */
 int request_try(const struct request *request);
 

@@ -1,10 +1,15 @@
 /* Streams on an exec queue, on each engine that takes snapshots. */
 #include "fixture/counters.h"
+#include "fixture/workload.h"
 #include "rig.h"
 
 #define PAUSE_NS (2 * GCT_NS_PER_MS)
 #define SNAPSHOT_ID 0x0a0c0000u
 #define SNAPSHOT_STRIDE 1024u
+#define GROUPS 1024 /* Of the most threads, they fill the largest GPU. */
+
+/* A count for each clock of each of 2^14 threads takes a quarter of an hour to come to this. */
+#define MOST_COUNTS GCT_BIT(55)
 
 static struct gct_stream_config queue_config(struct gct_test *t, const struct gct_engine *engine)
 {
@@ -69,6 +74,50 @@ GCT_TEST(mi_rpc,
 		gct_test_start_stream(t, &config);
 		expect_snapshots(t, &config);
 	}
+}
+
+GCT_DEFINE_NEED(need_compute_unit, "a compute engine with counters of its own (OAC)", &gct_need_xe)
+{
+	gct_require(t, gct_format_default(t->gen, GCT_UNIT_OAC), "%s has no such unit",
+		    t->dev->facts.platform->title);
+}
+
+/* No source says which counter is which there, so this asks only what holds of any. */
+GCT_TEST(compute_unit_counts_on,
+	 .describe = "A dispatch on a compute engine moves some A counter of its queue, and none "
+		     "falls or leaps.",
+	 .needs = GCT_NEEDS(&need_compute_unit, &gct_need_dispatches, &gct_need_stream_access))
+{
+	const struct gct_stream_config config =
+		queue_config(t, gct_test_engine(t, GCT_ENGINE_COMPUTE));
+	const struct gct_job job = {
+		.dispatch = { GROUPS, GCT_MAX_GROUP_THREADS, SNAPSHOT_ID },
+		.records = gct_test_poisoned_bo(t, (GROUPS + 1) * sizeof(struct gct_group_record)),
+	};
+	struct gct_bo *bo = gct_test_poisoned_bo(t, (size_t)2 * SNAPSHOT_STRIDE);
+	const uint8_t *first = bo->map, *second = first + SNAPSHOT_STRIDE;
+	struct gct_batch *batch = gct_test_batch_in(t, config.context);
+	bool moved = false;
+
+	gct_test_start_stream(t, &config);
+	gct_batch_snapshot(batch, bo, 0, SNAPSHOT_ID);
+	gct_batch_job(batch, &job);
+	gct_batch_snapshot(batch, bo, SNAPSHOT_STRIDE, SNAPSHOT_ID + 1);
+	gct_test_submit_and_wait(t, batch);
+	gct_test_check_job(t, &job);
+	gct_assert_hex(t, gct_test_await_snapshot(t, second, SNAPSHOT_ID + 1), ==, SNAPSHOT_ID + 1,
+		       "the second snapshot is missing");
+	for (unsigned int slot = GCT_SLOT_A; gct_slot_bank(slot) == GCT_BANK_A; slot++) {
+		if (!gct_format_bits(config.format, slot))
+			continue;
+
+		const uint64_t delta = gct_report_delta(config.format, first, second, slot);
+
+		moved |= delta;
+		gct_expect_cmp(t, delta, <, MOST_COUNTS, "%s has fallen, or lost its upper half",
+			       gct_slot_name(slot));
+	}
+	gct_expect(t, moved, "no A counter has seen the dispatch");
 }
 
 GCT_TEST(exec_queue_outlives_stream,

@@ -1,0 +1,106 @@
+#include "common/scarcity.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+/* See the kernel's Documentation/fault-injection. */
+#define FAIL_NTH "/proc/thread-self/fail-nth"
+#define FAILSLAB "/sys/kernel/debug/failslab/"
+#define FAIL_USERCOPY "/sys/kernel/debug/fail_usercopy/"
+
+/* Far more than any request makes; the largest allocate a few objects for each page of 16 MiB. */
+#define MOST_POINTS 20000
+
+GCT_DEFINE_NEED(need_fault_injection, "a kernel with fault injection", &gct_need_root)
+{
+	gct_require(t, !access(FAIL_NTH, W_OK) && !access(FAILSLAB, F_OK),
+		    "the kernel lacks CONFIG_FAILSLAB or CONFIG_FAULT_INJECTION_DEBUG_FS");
+	gct_test_set_number(t, FAILSLAB "ignore-gfp-wait", 0);
+	gct_test_set_number(t, FAILSLAB "verbose", 0);
+	if (!access(FAIL_USERCOPY, F_OK))
+		gct_test_set_number(t, FAIL_USERCOPY "verbose", 0);
+}
+
+void take_back_descriptor(G_GNUC_UNUSED void *data, int fd)
+{
+	close(fd);
+}
+
+static void take_back(const struct scarce_request *request, int result)
+{
+	if (result >= 0 && request->take_back)
+		request->take_back(request->data, result);
+}
+
+static void expect_success(struct gct_test *t, const struct scarce_request *request,
+			   const char *when)
+{
+	const int result = request->make(request->data);
+
+	take_back(request, result);
+	gct_assert_errno(t, result, 0, "cannot %s %s", request->what, when);
+}
+
+/* Return: whether the request came as far as its @nth allocation or copy. */
+static bool make_failing_at(struct gct_test *t, const struct scarce_request *request, int control,
+			    unsigned int nth, int *result)
+{
+	char text[16];
+
+	snprintf(text, sizeof(text), "%u", nth);
+	gct_must(t, write(control, text, strlen(text)) < 0 ? -errno : 0, "write to " FAIL_NTH);
+	*result = request->make(request->data);
+
+	/* If the failure is still to come, it can meet either of these calls, which is as good. */
+	const bool came = pread(control, text, sizeof(text), 0) > 0 && text[0] == '0';
+
+	if (!came && write(control, "0", 1) < 0 && errno != EFAULT)
+		gct_must(t, -errno, "write to " FAIL_NTH);
+	return came;
+}
+
+void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request)
+{
+	const int control = open(FAIL_NTH, O_RDWR | O_CLOEXEC);
+	unsigned int refusals = 0, nth = 1;
+	int result;
+
+	gct_must(t, control < 0 ? -errno : 0, "open " FAIL_NTH);
+	/* This also brings in our own pages, whose faults would take the failure. */
+	expect_success(t, &request, "with nothing failing");
+	for (; make_failing_at(t, &request, control, nth, &result); nth++) {
+		take_back(&request, result);
+		refusals += result < 0;
+		gct_assert_errno(t, result == -ENOMEM || result == -EFAULT ? 0 : result, 0,
+				 "allocation or copy %u failed, and the request to %s blames "
+				 "something else",
+				 nth, request.what);
+		gct_assert_cmp(t, nth, <, MOST_POINTS, "the request to %s allocates without end",
+			       request.what);
+	}
+	close(control);
+	take_back(&request, result);
+	gct_info(t, "To %s takes %u allocations and copies, and %u are needed.", request.what,
+		 nth - 1, refusals);
+	gct_assert_errno(t, result, 0, "cannot %s after such requests have failed", request.what);
+	gct_expect_cmp(t, refusals, >, 0, "no failure stops the request to %s", request.what);
+}
+
+void expect_survives_without_descriptors(struct gct_test *t, struct scarce_request request)
+{
+	struct rlimit usual;
+
+	getrlimit(RLIMIT_NOFILE, &usual);
+	setrlimit(RLIMIT_NOFILE, &(struct rlimit){ 0, usual.rlim_max });
+
+	const int result = request.make(request.data);
+
+	setrlimit(RLIMIT_NOFILE, &usual);
+	take_back(&request, result);
+	gct_assert_errno(t, result, -EMFILE, "no descriptor is free to %s", request.what);
+	expect_success(t, &request, "after such a request found no descriptor");
+}

@@ -1,0 +1,28 @@
+/* Requests that find the kernel short of memory or descriptors, at each point in turn. */
+#pragma once
+
+#include "gct_test.h"
+
+/* A kernel that can make a chosen allocation fail. */
+extern const struct gct_need need_fault_injection;
+
+struct scarce_request {
+	const char *what; /* Completes "cannot ...". */
+	int (*make)(void *data); /* Gives a negative errno, or else what take_back() gets. */
+	void (*take_back)(void *data, int result); /* May be NULL. */
+	void *data;
+};
+
+/** take_back_descriptor() - For a request that opens one. */
+void take_back_descriptor(void *data, int fd);
+
+/**
+ * expect_survives_failed_allocations() - Fail each allocation and copy of @request in turn.
+ *
+ * It must then succeed, or give ENOMEM or EFAULT, and succeed afterwards. The harness and a debug
+ * kernel tell whether it left anything behind.
+ */
+void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request);
+
+/** expect_survives_without_descriptors() - The same for EMFILE, on any kernel. */
+void expect_survives_without_descriptors(struct gct_test *t, struct scarce_request request);

@@ -1,0 +1,168 @@
+/* The error paths of the stream interfaces, which only a lack of memory or descriptors reaches. */
+#include "common/scarcity.h"
+
+#include <unistd.h>
+
+#include "request.h"
+
+#define SMALLEST_BUFFER (128u << 10)
+
+#define NEEDS_INJECTION GCT_NEEDS(&gct_need_streams, &need_fault_injection, &gct_need_stream_access)
+
+static int open_stream(void *request)
+{
+	return request_open(request);
+}
+
+static struct scarce_request opening(struct request *request)
+{
+	return (struct scarce_request){ "open a stream", open_stream, take_back_descriptor,
+					request };
+}
+
+static struct gct_stream_config small_config(struct gct_test *t, const struct gct_oa_unit *unit)
+{
+	struct gct_stream_config config = periodic_config(t, unit, EASY_PERIOD_NS);
+
+	if (gct_stream_has(t->dev, GCT_STREAM_BUFFER_SIZE))
+		config.buffer_bytes = SMALLEST_BUFFER;
+	return config;
+}
+
+/* As much as a request can ask for, so that it has the most to take back. */
+static struct gct_stream_config fullest_config(struct gct_test *t)
+{
+	struct gct_stream_config config = small_config(t, NULL);
+
+	config.context = gct_test_context(t, config.unit->engine);
+	config.hold_preemption = gct_stream_has(t->dev, GCT_STREAM_HOLD_PREEMPTION);
+	return config;
+}
+
+static void add_syncs(struct gct_test *t, struct gct_xe_request *request, struct drm_xe_sync *sync)
+{
+	if (t->dev->driver != GCT_DRIVER_XE ||
+	    !(first_unit(t)->capabilities & DRM_XE_OA_CAPS_SYNCS))
+		return;
+	gct_defer(t, (GDestroyNotify)gct_xe_fence_unref, request_add_fence(t, request, sync));
+}
+
+static void expect_unit_works(struct gct_test *t, const struct gct_stream_config *config)
+{
+	struct sampling sampling = sampling_start(t, config);
+
+	expect_working(t, &sampling);
+	sampling_close(t, &sampling);
+}
+
+GCT_TEST(open_without_descriptors,
+	 .describe = "A stream that is refused last of all, for want of a descriptor, leaves its "
+		     "unit and its context as they were.",
+	 .needs = NEEDS_STREAMS)
+{
+	const struct gct_stream_config full = fullest_config(t), plain = small_config(t, NULL);
+	struct request request = request_for(t->dev, &full);
+
+	expect_survives_without_descriptors(t, opening(&request));
+	request_start_enabled(&request);
+	expect_survives_without_descriptors(t, opening(&request));
+	expect_batch_runs(t, full.context, "after its stream was refused");
+	expect_unit_works(t, &plain);
+}
+
+GCT_TEST(open_without_memory,
+	 .describe =
+		 "Whichever allocation or copy fails, opening a stream says so or succeeds, and "
+		 "leaves its unit and its context usable.",
+	 .needs = NEEDS_INJECTION, .tags = GCT_SLOW | GCT_DISRUPTIVE, .timeout_s = 600)
+{
+	const struct gct_stream_config full = fullest_config(t), plain = small_config(t, NULL);
+	struct request request = request_for(t->dev, &full);
+	struct drm_xe_sync sync;
+
+	gct_expect_kernel_message(t, "xe_exec_queue_create failed=-12");
+	add_syncs(t, &request.xe, &sync);
+	request_start_enabled(&request);
+	expect_survives_failed_allocations(t, opening(&request));
+	expect_batch_runs(t, full.context, "after its streams were refused");
+	expect_unit_works(t, &plain);
+}
+
+struct configuring {
+	struct gct_test *t;
+	struct gct_config *config;
+	struct gct_stream *stream;
+	uint64_t id;
+	struct gct_xe_request syncs; /* Empty under i915. */
+};
+
+static int add_config(void *data)
+{
+	struct configuring *c = data;
+
+	return gct_config_add(c->t->dev, c->config, &c->id);
+}
+
+static void remove_config(void *data, G_GNUC_UNUSED int result)
+{
+	const struct configuring *c = data;
+
+	gct_must(c->t, gct_device_remove_config(c->t->dev, c->id), "remove a config");
+}
+
+GCT_TEST(add_config_without_memory,
+	 .describe = "Whichever allocation or copy fails, adding a config says so or succeeds, and "
+		     "leaves its uuid free.",
+	 .needs = NEEDS_INJECTION, .tags = GCT_SLOW | GCT_DISRUPTIVE)
+{
+	struct configuring c = { t, scratch_config(t, gct_test_usual_set(t)) };
+
+	/* Only the first config allocates room for ids, and i915 does not survive a failure there.
+	 */
+	if (t->dev->driver == GCT_DRIVER_I915)
+		gct_test_load_set(t, gct_test_usual_set(t));
+	expect_survives_failed_allocations(
+		t, (struct scarce_request){ "add a config", add_config, remove_config, &c });
+}
+
+static int switch_config(void *data)
+{
+	struct configuring *c = data;
+	uint64_t previous;
+
+	if (!c->syncs.count)
+		return gct_stream_switch_config(c->stream, c->id, &previous);
+	gct_xe_request_set(&c->syncs, DRM_XE_OA_PROPERTY_OA_METRIC_SET, c->id);
+	return gct_xe_reconfigure(c->stream, &c->syncs);
+}
+
+/* A stream keeps the batch of each config that it has had, so each switch gets a new config. */
+static void renew_config(void *data, int result)
+{
+	struct configuring *c = data;
+
+	remove_config(c, result);
+	gct_must(c->t, add_config(c), "add a config");
+}
+
+GCT_TEST(switch_without_memory,
+	 .describe = "Whichever allocation or copy fails, a switch of config says so or succeeds, "
+		     "and the stream goes on.",
+	 .needs = GCT_NEEDS(&need_config_switch, &need_fault_injection, &gct_need_stream_access),
+	 .tags = GCT_SLOW | GCT_DISRUPTIVE)
+{
+	const struct gct_stream_config config = small_config(t, NULL);
+	struct sampling sampling = sampling_open(t, &config);
+	struct configuring c = { t, scratch_config(t, gct_test_usual_set(t)), sampling.stream };
+	struct drm_xe_sync sync;
+	uint64_t previous;
+
+	add_syncs(t, &c.syncs, &sync);
+	gct_must(t, add_config(&c), "add a config");
+	expect_survives_failed_allocations(
+		t, (struct scarce_request){ "switch the config", switch_config, renew_config, &c });
+	gct_must(t, gct_stream_switch_config(c.stream, config.config_id, &previous), "switch back");
+	expect_batch_runs(t, gct_test_context(t, config.unit->engine), "after the switches");
+	sampling_enable(t, &sampling);
+	expect_working(t, &sampling);
+}
