@@ -18,10 +18,11 @@ GCT = ROOT / "build/gct"
 GCT_VM = ROOT / "build/gct-vm"
 
 # A planted bug can make every test wait out its patience.
-IMPATIENT = ["--per-test-timeout", "45", "--kill-after", "5"]
+TEST_SECONDS = 45
 GUEST_SECONDS = 240
+DEBUG_PATIENCE = 5
 GUEST_TIMED_OUT = 124
-IMPATIENT_GUEST = ["--timeout", str(GUEST_SECONDS), "--fast-load"]
+DRIVER_DIED = re.compile(r"^gct-vm: (.*(?:kernel|panic|bind|bound|load).*)", re.MULTILINE)
 
 FAILED = re.compile(rb"^Subtest \S+: (?:FAIL|CRASH|TIMEOUT)", re.MULTILINE)
 # In the log of a run that we ended ourselves.
@@ -99,6 +100,11 @@ def kernel_choice(text: str) -> str:
     if not Path(text).is_dir():
         raise argparse.ArgumentTypeError(f"'{text}' is not 7, 6.12, 6.1, host or a folder")
     return str(Path(text).resolve())
+
+
+def is_debug_kernel(kernel: str) -> bool:
+    config = Path(kernel) / ".config"
+    return config.is_file() and "CONFIG_KASAN=y" in config.read_text().split()
 
 
 def refuse(message: str) -> NoReturn:
@@ -243,18 +249,24 @@ def run_suite(folder: Path, guest: Sequence[str], runner: Sequence[str] = (),
 
 
 def run_with_bug(arguments: argparse.Namespace, folder: Path, machine: Machine,
-                 guest: Sequence[str]) -> list[Failure]:
+                 guest: Sequence[str], runner: Sequence[str] = ()) -> list[Failure]:
+    patience = DEBUG_PATIENCE if is_debug_kernel(arguments.kernel) else 1
     run = run_suite(folder,
-                    [*machine.options, "--kernel", arguments.kernel, *IMPATIENT_GUEST, *guest],
-                    [*IMPATIENT, "-t", arguments.include_tests], arguments.linger)
+                    [*machine.options, "--kernel", arguments.kernel, "--fast-load",
+                     "--timeout", str(GUEST_SECONDS * patience), *guest],
+                    ["--per-test-timeout", str(TEST_SECONDS * patience), "--kill-after", "5",
+                     "-t", arguments.include_tests, *runner], arguments.linger)
     if not run.began:
+        death = DRIVER_DIED.search((folder / "log.txt").read_text(errors="replace"))
+        if death and "--module" in guest:
+            return [Failure("the boot", death[1])]
         refuse(f"no test began with {folder.name}; see {folder / 'log.txt'}")
-    if run.status != GUEST_TIMED_OUT or run.seconds < GUEST_SECONDS:
+    if run.status != GUEST_TIMED_OUT or run.seconds < GUEST_SECONDS * patience:
         return run.failures
     # The test in progress did nothing wrong: the host was slow.
     with open(folder / "log.txt", "ab") as log:
         log.write(CUT_SHORT)
-    print(f"{folder.name}: cut off after {GUEST_SECONDS} s", file=sys.stderr)
+    print(f"{folder.name}: cut off after {run.seconds:.0f} s", file=sys.stderr)
     return failures_in(folder)
 
 
@@ -275,9 +287,10 @@ class Hunt:
         print("|---" * (len(headings) + 3) + "|", flush=True)
 
     def attempt(self, cells: Sequence[str], machine: Machine, guest: Sequence[str],
-                excuse: str = "") -> None:
+                excuse: str = "", runner: Sequence[str] = ()) -> None:
         name = cells[0]
-        failures = run_with_bug(self.arguments, self.arguments.output / name, machine, guest)
+        failures = run_with_bug(self.arguments, self.arguments.output / name, machine, guest,
+                                runner)
         tests = list(dict.fromkeys("@".join(f.test.split("@")[:2]) for f in failures))
         self.tried += 1
         if not tests:
@@ -287,8 +300,9 @@ class Hunt:
         message = failures[0].message if failures else excuse
         print(table_row([*cells, machine.name, catchers, message]), flush=True)
 
-    def finish(self) -> NoReturn:
+    def finish(self) -> int:
+        """Returns the exit status."""
         print(f"\n{self.tried - len(self.survivors)} of {self.tried} caught.")
         if self.survivors:
             print("Survived:", ", ".join(self.survivors))
-        sys.exit(self.unexplained)
+        return int(self.unexplained)

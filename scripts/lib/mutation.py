@@ -19,15 +19,24 @@ class Edit:
 
     def apply(self, source: str) -> str:
         """Replaces `old`, spaced in any way, which must stand once in the definition `scope`."""
+        pattern = re.compile(r"\s+".join(map(re.escape, self.old.split())))
+        if self.scope.isdecimal():
+            return self.apply_at_line(source, pattern)
         definition = rf"^(?:\w[^\n(;=]*[ *])?{self.scope}\b[^;{{]*\{{\n.*?^\}}"
         bodies = list(re.finditer(definition, source, re.MULTILINE | re.DOTALL))
         if len(bodies) != 1:
             raise RuleError(f"{self.scope} is defined {len(bodies)} times, not once")
-        pattern = re.compile(r"\s+".join(map(re.escape, self.old.split())))
         places = list(pattern.finditer(source, *bodies[0].span()))
         if len(places) != 1:
             raise RuleError(f"'{self.old}' stands {len(places)} times in {self.scope}, not once")
         return source[:places[0].start()] + self.new + source[places[0].end():]
+
+    def apply_at_line(self, source: str, pattern: re.Pattern[str]) -> str:
+        rest = "".join(source.splitlines(keepends=True)[int(self.scope) - 1:]).lstrip(" \t")
+        place = pattern.match(source, len(source) - len(rest))
+        if not place:
+            raise RuleError(f"line {self.scope} does not begin with '{self.old}'")
+        return source[:place.start()] + self.new + source[place.end():]
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,9 @@ class Mutant:
     fix: str
     survives: str
     edits: tuple[Edit, ...]
+    binaries: tuple[str, ...] = ()  # To run in this order; none for the whole suite.
+    mends: tuple[str, ...] = ()  # The tests that pass with these edits, which are then a fix.
+    options: tuple[str, ...] = ()  # For scripts/run-guest, without which a fix's bug does not show.
 
     def apply(self, tree: Path) -> dict[Path, str]:
         """The new text of each file in `tree` that the bug touches. Nothing is written."""
@@ -66,7 +78,8 @@ def parse_mutant(rule: configparser.SectionProxy, kernel: str) -> Mutant:
     lines = rule.get(f"edits-{kernel}", rule.get("edits", "")).splitlines()
     edits = tuple(parse_edit(line, rule["file"]) for line in lines if line)
     return Mutant(rule.name, rule["driver"].lower(), rule["gpu"].lower(), rule.get("fix", ""),
-                  " ".join(rule.get("survives", "").split()), edits)
+                  " ".join(rule.get("survives", "").split()), edits,
+                  *(tuple(rule.get(key, "").split()) for key in ("binaries", "mends", "options")))
 
 
 def read_rules(path: Path, kernel: str = "") -> list[Mutant]:
