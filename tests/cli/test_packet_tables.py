@@ -28,6 +28,8 @@ DEPARTURES = {
     "genxml has only Ironlake's blit; test_workload_genxml.py brings the others to its form": {
         ("XY_SRC_COPY_BLT", "presence"): between(60, 120),
         ("XY_FAST_COPY_BLT", "presence"): between(90, 351)},
+    "before gen9 every engine sees an edit of its batch, so no loop polls": {
+        ("MI_CONDITIONAL_BATCH_BUFFER_END", "presence"): between(60, 80)},
     "genxml's size is for storing a dword, and we store a qword": {
         ("MI_STORE_DATA_IMM", "dwords"): FROM_GEN6},
     "genxml has these for each of four streams, and we have one entry for the first": {

@@ -97,6 +97,10 @@ const struct gct_packet gct_streamer_packets[] = {
 		{ "Batch Buffer Start Address", IN(GEN5, GEN75), ADDRESS(1, 31, 2) },
 		{ "Batch Buffer Start Address", ONLY(GEN8), ADDRESS(1, 47, 2) },
 		{ "Batch Buffer Start Address", IN(GEN9, XE3), ADDRESS(1, 63, 2) }) },
+	{ "MI_CONDITIONAL_BATCH_BUFFER_END", MI(0x36), SIZE(IN(GEN9, XE3), 4), FIELDS(
+		{ "Compare Semaphore", IN(GEN9, XE3), BIT(0, 21) },
+		{ "Compare Data Dword", IN(GEN9, XE3), DWORD(1) },
+		{ "Compare Address", IN(GEN9, XE3), ADDRESS(2, 63, 3) }) },
 	{ 0 },
 };
 /* clang-format on */

@@ -87,9 +87,6 @@ static bool can_do(const struct gct_gpu_facts *facts, enum gct_work work)
 
 	if (gct_work_engine(work) == GCT_ENGINE_COMPUTE && !facts->compute_engines)
 		return false;
-	/* There a compute engine reads through a cache, and may miss the store that ends a loop. */
-	if (work == GCT_WORK_COMPUTE_SPIN && facts->platform->discrete)
-		return false;
 	if (work <= GCT_WORK_FLUSHES)
 		return work != GCT_WORK_COPY_SPIN || facts->copy_engines;
 	if (work < GCT_WORK_PIXELS)

@@ -1,6 +1,10 @@
 /* That the workloads do their work. If one of these fails, the counts that follow mean nothing. */
 #include "works.h"
 
+#include <errno.h>
+
+#define SPIN_NS (2 * GCT_NS_PER_MS)
+
 GCT_BINARY("Counters and formulas against work whose counts are known beforehand.")
 
 static void run_job(struct gct_test *t, enum gct_engine_class engine_class, unsigned int parts)
@@ -56,4 +60,27 @@ GCT_TEST(copy_output, .describe = "The blitter copies every pixel of an image, a
 	gct_batch_copy(batch, &copy.target, &copy.source);
 	gct_test_submit_and_wait(t, batch);
 	gct_test_check_copy(t, &copy);
+}
+
+GCT_TEST(spin_output,
+	 .describe =
+		 "A spin holds each engine until the CPU releases it, and then ends. Before gen8 "
+		 "only the render engine spins.",
+	 .needs = GCT_NEEDS(&gct_need_intel))
+{
+	for (unsigned int i = 0; i < t->dev->engine_count; i++) {
+		const struct gct_engine *engine = &t->dev->engines[i];
+
+		if (!t->gen->has_store_qword && engine->engine_class != GCT_ENGINE_RENDER)
+			continue;
+		gct_dynamic (t, "%s", engine->name) {
+			struct gct_batch *batch = gct_test_batch_in(t, gct_test_context(t, engine));
+			struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE);
+
+			gct_assert_errno(t, gct_batch_wait(batch, SPIN_NS), -ETIME,
+					 "the spin has ended before its release");
+			gct_release(t, loop);
+			gct_test_wait(t, batch);
+		}
+	}
 }

@@ -5,7 +5,7 @@
 
 #include "batch/commands.h"
 #include "intel/packets/decode.h"
-#include "batch/loop.h"
+#include "intel/batch/spin.h"
 #include "batch/snapshot.h"
 
 #define SEED 20261225
@@ -87,6 +87,26 @@ static void released_loop_jumps_to_the_next_packet(G_GNUC_UNUSED void **state)
 	gct_loop_release(loop);
 	gct_loop_release(loop);
 	assert_int_equal(jump[1], base + bench.batch->used * sizeof(uint32_t));
+	gct_loop_destroy(loop);
+	bench_close(&bench);
+}
+
+static void compute_spin_ends_without_an_edit_of_the_batch(G_GNUC_UNUSED void **state)
+{
+	struct bench bench = bench_open_on("bmg", GCT_ENGINE_COMPUTE, GCT_BATCH_DWORDS);
+	struct gct_loop *loop = gct_batch_spin(bench.batch, GCT_LOOP_PREEMPTIBLE);
+	const size_t bytes = bench.batch->used * sizeof(uint32_t);
+	g_autofree uint32_t *before = g_memdup2(bench.batch->dwords, bytes);
+	const uint32_t *end = &before[bench.batch->used - 7];
+	const struct gct_bo *flags = g_array_index(bench.batch->buffers, struct gct_bo_use, 1).bo;
+
+	assert_int_equal(end[0], 0x1b200002);
+	assert_int_equal(flags->memory, GCT_MEMORY_DEVICE);
+	assert_true(gct_bo_dword(flags, end[2] - flags->address) > end[1]);
+	gct_loop_release(loop);
+	gct_loop_release(loop);
+	assert_true(gct_bo_dword(flags, end[2] - flags->address) <= end[1]);
+	assert_memory_equal(bench.batch->dwords, before, bytes);
 	gct_loop_destroy(loop);
 	bench_close(&bench);
 }
@@ -188,6 +208,7 @@ int main(void)
 		cmocka_unit_test(reservation_beyond_the_capacity_is_refused),
 		cmocka_unit_test(full_batch_still_ends_on_a_qword),
 		cmocka_unit_test(released_loop_jumps_to_the_next_packet),
+		cmocka_unit_test(compute_spin_ends_without_an_edit_of_the_batch),
 		cmocka_unit_test(headers_give_the_lengths_emitted),
 		cmocka_unit_test(decoder_names_packets_and_survives_a_cut),
 		cmocka_unit_test(live_buffers_never_overlap),
