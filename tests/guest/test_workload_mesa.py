@@ -4,6 +4,7 @@ import json
 import os
 import re
 import struct
+import subprocess
 import sys
 from pathlib import Path
 
@@ -13,9 +14,8 @@ import genxml
 
 WIDTH, HEIGHT = 64, 32
 DRIVERS = {"hsw": "crocus", "tgl": "iris"}
-# Debian 12's Mesa has no Xe2. MESA_ROOT names a tree of unpacked packages with Mesa 26.
-NEWER_MESA = os.environ.get("MESA_ROOT")
-if NEWER_MESA:
+# Debian 12's Mesa has no Xe2, so that takes a download of Mesa 26.
+if os.environ.get("GCT_LONG") == "1":
     DRIVERS["lnl"] = "iris"
 
 # The query's own packets, and the flushes and waits, which depend on what came before.
@@ -63,15 +63,15 @@ XE2_DIFFERENCES = {
 }
 
 
-def newer_python():
-    tree = Path(NEWER_MESA).resolve()
+def newer_python(root):
+    tree = Path(subprocess.check_output([root / "scripts/fetch-radeonsi"], text=True).strip())
     libraries = tree / "usr/lib/x86_64-linux-gnu"
     return [f"__EGL_VENDOR_LIBRARY_FILENAMES={tree}/usr/share/glvnd/egl_vendor.d/50_mesa.json",
             libraries / "ld-linux-x86-64.so.2", "--library-path", libraries, sys.executable]
 
 
 def run_clear(guest, root, gpu):
-    python = newer_python() if gpu == "lnl" else [sys.executable]
+    python = newer_python(root) if gpu == "lnl" else [sys.executable]
     result = guest(gpu, ["env", "INTEL_DEBUG=bat", *python, "-I", "-S",
                          root / "tests/guest/mesa_clear.py", str(WIDTH), str(HEIGHT)],
                    options=["--fast-load"])
