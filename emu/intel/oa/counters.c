@@ -57,6 +57,8 @@ void intel_counters_miscount(const struct intel_counters *counters, struct intel
 	if (counters->gpu->faults[FAULT_THREAD_COUNT_OFF_BY_ONE]) {
 		miscount(counters, work, INTEL_EVENT_THREADS + INTEL_STAGE_CS);
 		miscount(counters, work, INTEL_EVENT_GROUPS);
+		miscount(counters, work, INTEL_EVENT_THREADS + INTEL_STAGE_ASYNC_CS);
+		miscount(counters, work, INTEL_EVENT_ASYNC_GROUPS);
 	}
 }
 
