@@ -2,6 +2,7 @@
 #include "intel/render/thread.h"
 
 #define DESCRIPTOR_DWORDS 8
+#define INLINE_DWORDS 8 /* They end COMPUTE_WALKER, and go to g1. */
 #define MAX_GROUPS (1U << 16)
 #define GROUP_CLOCKS 16
 
@@ -31,6 +32,17 @@ static const struct render_field dimensions[AXES] = {
 	RENDER_FIELD("Thread Group ID Z Dimension",
 		{ 70, COMMAND, 8, 31, 0 }, { 80, COMMAND, 12, 31, 0 }, { 125, COMMAND, 9, 31, 0 }),
 };
+/* Each id runs from its start to below its dimension, in every row. */
+static const struct render_field starts[AXES] = {
+	RENDER_FIELD("Thread Group ID Starting X",
+		{ 70, COMMAND, 3, 31, 0 }, { 80, COMMAND, 5, 31, 0 }, { 125, COMMAND, 10, 31, 0 }),
+	RENDER_FIELD("Thread Group ID Starting Y",
+		{ 70, COMMAND, 5, 31, 0 }, { 80, COMMAND, 8, 31, 0 }, { 125, COMMAND, 11, 31, 0 }),
+	RENDER_FIELD("Thread Group ID Starting Z",
+		{ 70, COMMAND, 7, 31, 0 }, { 80, COMMAND, 11, 31, 0 }, { 125, COMMAND, 12, 31, 0 }),
+};
+static const struct render_field has_inline_data = RENDER_FIELD("Emit Inline Parameter",
+	{ 125, COMMAND, 4, 25, 25 });
 static const struct render_field simd_size = RENDER_FIELD("SIMD Size",
 	{ 70, COMMAND, 2, 31, 30 }, { 80, COMMAND, 4, 31, 30 });
 static const struct render_field thread_width = RENDER_FIELD("Thread Width Counter Maximum",
@@ -71,12 +83,6 @@ static const struct render_limit walk_limits[] = {
 		{ 70, COMMAND, 2, 13, 8 }, { 80, COMMAND, 4, 13, 8 }, RENDER_GONE(125)) },
 	{ 0, RENDER_FIELD("Thread Depth Counter Maximum",
 		{ 70, COMMAND, 2, 21, 16 }, { 80, COMMAND, 4, 21, 16 }, RENDER_GONE(125)) },
-	{ 0, RENDER_FIELD("Thread Group ID Starting X",
-		{ 70, COMMAND, 3, 31, 0 }, { 80, COMMAND, 5, 31, 0 }, { 125, COMMAND, 10, 31, 0 }) },
-	{ 0, RENDER_FIELD("Thread Group ID Starting Y",
-		{ 70, COMMAND, 5, 31, 0 }, { 80, COMMAND, 8, 31, 0 }, { 125, COMMAND, 11, 31, 0 }) },
-	{ 0, RENDER_FIELD("Thread Group ID Starting Z",
-		{ 70, COMMAND, 7, 31, 0 }, { 80, COMMAND, 11, 31, 0 }, { 125, COMMAND, 12, 31, 0 }) },
 };
 
 /* Beyond these the threads are still counted, but not run. */
@@ -86,12 +92,12 @@ static const struct render_limit thread_limits[] = {
 	{ 0, RENDER_FIELD("Cross-Thread Constant Data Read Length",
 		{ 75, DESCRIPTOR, 6, 7, 0 }, { 80, DESCRIPTOR, 7, 7, 0 }, RENDER_GONE(125)) },
 	{ 0, RENDER_FIELD("Emit Local", { 125, COMMAND, 4, 28, 26 }) },
-	{ 0, RENDER_FIELD("Emit Inline Parameter", { 125, COMMAND, 4, 25, 25 }) },
 };
 /* clang-format on */
 
 struct walk {
 	struct render_job *job;
+	uint32_t start[AXES];
 	uint32_t size[AXES];
 	uint64_t groups;
 	unsigned int threads; /* In each group. */
@@ -132,7 +138,12 @@ static bool measure_walk(struct walk *walk)
 		return render_malformed(job, "the SIMD size is reserved");
 	walk->groups = 1;
 	for (enum axis axis = X; axis < AXES; axis++) {
-		walk->size[axis] = render_get(job, &dimensions[axis]);
+		const uint32_t end = render_get(job, &dimensions[axis]);
+
+		walk->start[axis] = render_get(job, &starts[axis]);
+		if (walk->start[axis] && walk->start[axis] >= end)
+			return render_unmodelled(job, "a walk that starts beyond its last group");
+		walk->size[axis] = end - walk->start[axis];
 		walk->groups *= walk->size[axis];
 		if (walk->groups > MAX_GROUPS)
 			return render_unmodelled(job, "a walk of more than %u groups", MAX_GROUPS);
@@ -200,6 +211,17 @@ static size_t local_bytes(const struct render_job *job)
 	return code ? (size_t)512 << code : 0;
 }
 
+static void give_inline_data(struct render_thread *thread)
+{
+	const struct render_job *job = thread->job;
+
+	if (!render_get(job, &has_inline_data))
+		return;
+	for (unsigned int i = 0; i < INLINE_DWORDS; i++)
+		render_set_dword(thread, render_register_dwords(job) + i,
+				 job->dwords[job->length - INLINE_DWORDS + i]);
+}
+
 static void run_groups(struct walk *walk)
 {
 	enum {
@@ -231,9 +253,11 @@ static void run_groups(struct walk *walk)
 		walk->barrier = (job->verx10 >= 125 ? walk->threads : group % BARRIER_IDS) << 24;
 		render_set_dword(&thread, BARRIER_DWORD, walk->barrier);
 		for (enum axis axis = X; axis < AXES; axis++) {
-			render_set_dword(&thread, id_dwords[axis], rest % walk->size[axis]);
+			render_set_dword(&thread, id_dwords[axis],
+					 walk->start[axis] + rest % walk->size[axis]);
 			rest /= walk->size[axis];
 		}
+		give_inline_data(&thread);
 		if (!render_run_thread(&thread, &walk->kernel, receive, walk))
 			return;
 	}

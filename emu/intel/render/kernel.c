@@ -4,8 +4,6 @@
 #define ARF_ACCUMULATOR 0x20
 #define ARF_FLAG 0x30
 #define MATH_INVERSE 1
-#define SYNC_NOP 0
-#define SYNC_BARRIER 0xe
 #define PREDICATE_NORMAL 1
 
 enum opcode {
@@ -14,6 +12,16 @@ enum opcode {
 	OPCODE_WAIT = 48,
 	OPCODE_SEND = 49,
 	OPCODE_SENDC = 50,
+};
+
+static const struct {
+	uint8_t function;
+	enum render_operation operation;
+} syncs[] = {
+	{ 0, OP_SYNC },
+	{ 2, OP_AWAIT_SOURCES },
+	{ 3, OP_AWAIT_REPLIES },
+	{ 0xe, OP_AWAIT_BARRIER },
 };
 
 static const struct {
@@ -62,6 +70,7 @@ enum field {
 	DST_STRIDE,
 	DST_REGISTER,
 	DST_SUBREGISTER,
+	DST_ODD_BYTE,
 	FIELDS
 };
 
@@ -76,6 +85,7 @@ enum source_field {
 	SRC_HSTRIDE,
 	SRC_REGISTER,
 	SRC_SUBREGISTER,
+	SRC_ODD_BYTE,
 	SOURCE_FIELDS
 };
 
@@ -101,6 +111,7 @@ static const uint8_t layout[FIELDS][ENCODINGS][2] = {
 	[DST_STRIDE]      = { { 62, 61 },   { 62, 61 },   { 49, 48 }, { 49, 48 } },
 	[DST_REGISTER]    = { { 60, 53 },   { 60, 53 },   { 63, 56 }, { 63, 56 } },
 	[DST_SUBREGISTER] = { { 52, 48 },   { 52, 48 },   { 55, 51 }, { 55, 51 } },
+	[DST_ODD_BYTE]    = { { 0, 0 },     { 0, 0 },     { 0, 0 },   { 33, 33 } },
 };
 
 static const uint8_t source_layout[2][SOURCE_FIELDS][ENCODINGS][2] = { {
@@ -114,6 +125,7 @@ static const uint8_t source_layout[2][SOURCE_FIELDS][ENCODINGS][2] = { {
 	[SRC_HSTRIDE]      = { { 81, 80 }, { 81, 80 }, { 65, 64 }, { 65, 64 } },
 	[SRC_REGISTER]     = { { 76, 69 }, { 76, 69 }, { 79, 72 }, { 79, 72 } },
 	[SRC_SUBREGISTER]  = { { 68, 64 }, { 68, 64 }, { 71, 67 }, { 71, 67 } },
+	[SRC_ODD_BYTE]     = { { 0, 0 },   { 0, 0 },   { 0, 0 },   { 87, 87 } },
 }, {
 	[SRC_FILE]         = { { 43, 42 },   { 90, 89 },   { 98, 98 },   { 98, 98 } },
 	[SRC_IS_IMMEDIATE] = { { 0, 0 },     { 0, 0 },     { 47, 47 },   { 47, 47 } },
@@ -204,13 +216,18 @@ static bool find_registers(const struct decoder *decoder, enum file file, unsign
 	return true;
 }
 
+/* Xe2 counts subregisters in words. */
+static unsigned int byte_of(const struct decoder *decoder, unsigned int subregister, bool odd)
+{
+	return decoder->encoding == XE2 ? 2 * subregister + odd : subregister;
+}
+
 /* @operand has its type and its stride. */
 static bool place_operand(const struct decoder *decoder, enum file file, unsigned int number,
-			  unsigned int subregister, struct render_operand *operand)
+			  unsigned int byte, struct render_operand *operand)
 {
 	const unsigned int register_bytes = render_register_bytes(decoder->job);
 	const unsigned int size = render_type_bytes(operand->type);
-	const unsigned int byte = subregister * (decoder->encoding == XE2 ? 2 : 1);
 	const unsigned int end =
 		byte + ((1U << get(decoder, EXEC_SIZE)) - 1) * operand->stride + size;
 	const unsigned int flag = (number - ARF_FLAG) * sizeof(uint32_t);
@@ -235,9 +252,9 @@ static bool place_operand(const struct decoder *decoder, enum file file, unsigne
 static bool decode_type(const struct decoder *decoder, uint32_t code,
 			struct render_operand *operand)
 {
-	static const uint8_t gen5[RENDER_TYPES] = { 0, 2, 7, 10, 4 };
-	static const uint8_t gen11[RENDER_TYPES] = { 0, 2, 9, 8, 4 };
-	static const uint8_t gen12[RENDER_TYPES] = { 2, 1, 10, 9, 0 };
+	static const uint8_t gen5[RENDER_TYPES] = { 0, 2, 7, 10, 4, 4, 3 };
+	static const uint8_t gen11[RENDER_TYPES] = { 0, 2, 9, 8, 4, 4, 3 };
+	static const uint8_t gen12[RENDER_TYPES] = { 2, 1, 10, 9, 0, 0, 5 };
 	const unsigned int verx10 = decoder->job->verx10;
 	const uint8_t *codes = verx10 >= 120 ? gen12 : verx10 >= 110 ? gen11 : gen5;
 	/* The code of nibbles means bytes in a register, and an immediate half has another. */
@@ -246,7 +263,7 @@ static bool decode_type(const struct decoder *decoder, uint32_t code,
 	for (operand->type = 0; operand->type < RENDER_TYPES; operand->type++)
 		if (codes[operand->type] == code && operand->type != other)
 			return true;
-	return unmodelled(decoder, "a type other than UD, UW, UV, F and HF");
+	return unmodelled(decoder, "a type other than UD, UW, W, UB, UV, F and HF");
 }
 
 static bool decode_source(const struct decoder *decoder, unsigned int index,
@@ -276,7 +293,9 @@ static bool decode_source(const struct decoder *decoder, unsigned int index,
 	else if (vstride || width || hstride)
 		return unmodelled(decoder, "a region with gaps");
 	return place_operand(decoder, file, get_source(decoder, index, SRC_REGISTER),
-			     get_source(decoder, index, SRC_SUBREGISTER), operand);
+			     byte_of(decoder, get_source(decoder, index, SRC_SUBREGISTER),
+				     get_source(decoder, index, SRC_ODD_BYTE)),
+			     operand);
 }
 
 static bool decode_result(const struct decoder *decoder, struct render_operand *operand)
@@ -288,8 +307,10 @@ static bool decode_result(const struct decoder *decoder, struct render_operand *
 	if (get(decoder, DST_INDIRECT) || get(decoder, DST_STRIDE) != 1)
 		return unmodelled(decoder, "an indirect or strided destination");
 	operand->stride = render_type_bytes(operand->type);
-	return place_operand(decoder, get(decoder, DST_FILE), get(decoder, DST_REGISTER),
-			     get(decoder, DST_SUBREGISTER), operand);
+	return place_operand(
+		decoder, get(decoder, DST_FILE), get(decoder, DST_REGISTER),
+		byte_of(decoder, get(decoder, DST_SUBREGISTER), get(decoder, DST_ODD_BYTE)),
+		operand);
 }
 
 static uint32_t bits_from(const struct decoder *decoder, unsigned int low, unsigned int count)
@@ -318,9 +339,9 @@ static bool decode_ternary_operand(const struct decoder *decoder, unsigned int i
 		return unmodelled(decoder, "another type, a modifier or a region with gaps");
 	operand->type = TYPE_FLOAT;
 	operand->stride = is_contiguous ? sizeof(float) : 0;
-	return place_operand(decoder, in_grf ? FILE_GRF : FILE_ARF,
-			     bits_from(decoder, place->number, 8),
-			     bits_from(decoder, place->subregister, 5), operand);
+	return place_operand(
+		decoder, in_grf ? FILE_GRF : FILE_ARF, bits_from(decoder, place->number, 8),
+		byte_of(decoder, bits_from(decoder, place->subregister, 5), false), operand);
 }
 
 static bool decode_ternary(const struct decoder *decoder, struct render_instruction *instruction)
@@ -353,12 +374,16 @@ static bool decode_arithmetic(const struct decoder *decoder, struct render_instr
 		return false;
 
 	const bool in_floats = render_is_float(instruction->result.type);
+	const bool is_signed = instruction->result.type == TYPE_SIGNED_WORD;
 
+	if (is_signed && operation != OP_MOVE)
+		return unmodelled(decoder, "signed arithmetic");
 	instruction->source_count = arithmetic[operation].sources;
 	for (unsigned int i = 0; i < instruction->source_count; i++) {
 		if (!decode_source(decoder, i, &instruction->sources[i]))
 			return false;
-		if (render_is_float(instruction->sources[i].type) != in_floats)
+		if (render_is_float(instruction->sources[i].type) != in_floats ||
+		    (instruction->sources[i].type == TYPE_SIGNED_WORD) != is_signed)
 			return unmodelled(decoder, "a conversion");
 	}
 	if (operation != OP_MOVE && operation != OP_ADD &&
@@ -425,6 +450,19 @@ static bool decode_send(const struct decoder *decoder, struct render_send *send)
 	return find_registers(decoder, FILE_MRF, bits(decoder, 27, 24), length, &send->parts[0]);
 }
 
+static bool decode_sync(const struct decoder *decoder, enum render_operation *operation)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(syncs); i++) {
+		if (get(decoder, CONDITION) != syncs[i].function)
+			continue;
+		*operation = syncs[i].operation;
+		return (*operation != OP_AWAIT_SOURCES && *operation != OP_AWAIT_REPLIES) ||
+		       !get_source(decoder, 0, SRC_IS_IMMEDIATE) ||
+		       unmodelled(decoder, "a wait for a set of tokens");
+	}
+	return unmodelled(decoder, "the kind of wait");
+}
+
 static bool decode_operation(const struct decoder *decoder, enum render_operation *operation)
 {
 	const uint32_t opcode = get(decoder, OPCODE);
@@ -436,10 +474,9 @@ static bool decode_operation(const struct decoder *decoder, enum render_operatio
 			return true;
 	if (opcode == OPCODE_SEND || opcode == OPCODE_SENDC)
 		*operation = OP_SEND;
-	else if (gen12 && opcode == GEN12_OPCODE_SYNC && get(decoder, CONDITION) == SYNC_NOP)
-		*operation = OP_SYNC;
-	else if (gen12 ? opcode == GEN12_OPCODE_SYNC && get(decoder, CONDITION) == SYNC_BARRIER :
-			 opcode == OPCODE_WAIT)
+	else if (gen12 && opcode == GEN12_OPCODE_SYNC)
+		return decode_sync(decoder, operation);
+	else if (!gen12 && opcode == OPCODE_WAIT)
 		*operation = OP_AWAIT_BARRIER;
 	else
 		return unmodelled(decoder, "the opcode");

@@ -26,6 +26,7 @@ enum render_function {
 	SFID_THREAD_SPAWNER = 7,
 	SFID_DATA_CACHE = 10,
 	SFID_DATA_CACHE_1 = 12,
+	SFID_TYPED_MEMORY = 13,
 	SFID_LOCAL_MEMORY = 14,
 	SFID_GLOBAL_MEMORY = 15,
 };
@@ -42,6 +43,8 @@ enum render_operation {
 	OP_PLANE, /* Of three coefficients, at two coordinates. Up to gen10. */
 	OP_SEND,
 	OP_SYNC, /* It only waits, as its annotation says. */
+	OP_AWAIT_SOURCES, /* Until every send has read its message. */
+	OP_AWAIT_REPLIES, /* Until every send is done. */
 	OP_AWAIT_BARRIER,
 };
 
@@ -51,6 +54,8 @@ enum render_type {
 	TYPE_FLOAT,
 	TYPE_HALF,
 	TYPE_NIBBLES,
+	TYPE_BYTE,
+	TYPE_SIGNED_WORD, /* Only moved, and to its own type. */
 	RENDER_TYPES
 };
 
@@ -111,6 +116,8 @@ static inline unsigned int render_register_dwords(const struct render_job *job)
 
 static inline unsigned int render_type_bytes(enum render_type type)
 {
+	if (type == TYPE_BYTE)
+		return 1;
 	return type == TYPE_DWORD || type == TYPE_FLOAT ? sizeof(uint32_t) : sizeof(uint16_t);
 }
 

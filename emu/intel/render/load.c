@@ -23,10 +23,9 @@ static unsigned int slots_of(const struct render_job *job,
 static enum intel_event kind_of(const struct render_instruction *instruction)
 {
 	static const enum intel_event by_type[RENDER_TYPES] = {
-		[TYPE_DWORD] = INTEL_EVENT_INT32_SLOTS,
-		[TYPE_WORD] = INTEL_EVENT_INT16_SLOTS,
-		[TYPE_FLOAT] = INTEL_EVENT_FP32_SLOTS,
-		[TYPE_HALF] = INTEL_EVENT_FP16_SLOTS,
+		[TYPE_DWORD] = INTEL_EVENT_INT32_SLOTS,	      [TYPE_WORD] = INTEL_EVENT_INT16_SLOTS,
+		[TYPE_SIGNED_WORD] = INTEL_EVENT_INT16_SLOTS, [TYPE_BYTE] = INTEL_EVENT_INT16_SLOTS,
+		[TYPE_FLOAT] = INTEL_EVENT_FP32_SLOTS,	      [TYPE_HALF] = INTEL_EVENT_FP16_SLOTS,
 	};
 
 	return instruction->operation == OP_RECIPROCAL ? INTEL_EVENT_MATH_SLOTS :

@@ -183,22 +183,17 @@ static bool access_local(struct render_thread *thread, struct access *access)
 	return true;
 }
 
-static bool access_global(struct render_thread *thread, const struct render_send *send,
+static bool access_buffer(struct render_thread *thread, const struct render_buffer *buffer,
 			  struct access *access)
 {
 	struct render_job *job = thread->job;
-	struct render_buffer buffer;
 
-	if (!render_bind_buffer(job, thread->binding_table, access->surface, &buffer))
-		return false;
-	if (!buffer.is_raw && send->function != SFID_DATA_CACHE)
-		return render_malformed(job, "an untyped message needs a buffer in the format RAW");
 	for (unsigned int i = 0; i < access->count; i++) {
-		const uint64_t address = buffer.address + access->offsets[i];
+		const uint64_t address = buffer->address + access->offsets[i];
 		uint32_t dword = 0;
 
 		if (!(access->enabled & 1U << i) ||
-		    access->offsets[i] + sizeof(dword) > buffer.size)
+		    access->offsets[i] + sizeof(dword) > buffer->size)
 			continue;
 		if (access->operation != STORE &&
 		    !intel_engine_read(job->engine, address, &dword, sizeof(dword)))
@@ -209,6 +204,19 @@ static bool access_global(struct render_thread *thread, const struct render_send
 			return render_malformed(job, "the buffer cannot be written");
 	}
 	return true;
+}
+
+static bool access_global(struct render_thread *thread, const struct render_send *send,
+			  struct access *access)
+{
+	struct render_job *job = thread->job;
+	struct render_buffer buffer;
+
+	if (!render_bind_buffer(job, thread->binding_table, access->surface, &buffer))
+		return false;
+	if (!buffer.is_raw && send->function != SFID_DATA_CACHE)
+		return render_malformed(job, "an untyped message needs a buffer in the format RAW");
+	return access_buffer(thread, &buffer, access);
 }
 
 static unsigned int lines_touched(const struct access *access)
@@ -262,6 +270,53 @@ static bool give_reply(struct render_thread *thread, const struct render_send *s
 	for (unsigned int i = 0; i < count; i++)
 		render_set_dword(thread, send->reply.first * dwords + i, values[i]);
 	return true;
+}
+
+/* Xe2's typed store of a block, if that is whole pixels of one row. After IGT's iga64_macros.h. */
+static bool store_image_block(struct render_thread *thread, const struct render_send *send)
+{
+	enum {
+		STORE_BLOCK_2D = 7,
+		BY_BINDING_TABLE = 3,
+		PLACE_DWORD = 5
+	};
+	enum {
+		FIRST_BYTE,
+		ROW,
+		LAST_BYTE, /* Of the block. The bits above it give a height. */
+		PLACE_DWORDS
+	};
+	struct access access = { STORE, render_bits(send->extended_descriptor, 31, 24) };
+	uint32_t place[PLACE_DWORDS] = { 0 };
+	struct render_target image;
+
+	if (thread->job->verx10 < 200 || render_bits(send->descriptor, 15, 0) != STORE_BLOCK_2D ||
+	    render_bits(send->descriptor, 30, 29) != BY_BINDING_TABLE ||
+	    render_bits(send->extended_descriptor, 23, 0))
+		return unmodelled(thread, send);
+	if (!render_read_message(thread, send, "a block's place",
+				 (struct render_span){ PLACE_DWORD, PLACE_DWORDS }, place))
+		return false;
+	if (place[LAST_BYTE] >= LINE_BYTES || place[FIRST_BYTE] > INT32_MAX ||
+	    (place[FIRST_BYTE] | (place[LAST_BYTE] + 1)) % RENDER_PIXEL_BYTES)
+		return render_unmodelled(thread->job, "a block other than 1 to 16 pixels of a row");
+	access.count = (place[LAST_BYTE] + 1) / RENDER_PIXEL_BYTES;
+	access.enabled = render_bits(UINT32_MAX, access.count - 1, 0);
+	for (unsigned int i = 0; i < access.count; i++)
+		access.offsets[i] = place[FIRST_BYTE] + i * RENDER_PIXEL_BYTES;
+	if (!render_read_message(thread, send, "a block's data",
+				 (struct render_span){ padded(thread, 1), access.count },
+				 access.data) ||
+	    !render_bind_target(thread->job, thread->binding_table, access.surface, &image))
+		return false;
+
+	const struct render_buffer row = {
+		image.address + (uint64_t)place[ROW] * image.pitch,
+		place[ROW] < image.height ? image.width * RENDER_PIXEL_BYTES : 0,
+	};
+
+	count_access(thread, &access);
+	return access_buffer(thread, &row, &access) && give_reply(thread, send, NULL, 0);
 }
 
 static bool is_plain_simd16(const struct render_thread *thread, const struct render_send *send)
@@ -332,7 +387,7 @@ bool render_is_memory_message(const struct render_send *send)
 {
 	return !send->ends_thread &&
 	       (send->function == SFID_SAMPLER || send->function == SFID_DATA_CACHE ||
-		send->function == SFID_DATA_CACHE_1 || send->function >= SFID_LOCAL_MEMORY);
+		send->function >= SFID_DATA_CACHE_1);
 }
 
 bool render_access_memory(struct render_thread *thread,
@@ -344,6 +399,8 @@ bool render_access_memory(struct render_thread *thread,
 	if (send->function == SFID_SAMPLER)
 		return render_bits(send->descriptor, 16, 12) ? load_texels(thread, instruction) :
 							       sample_probes(thread, send);
+	if (send->function == SFID_TYPED_MEMORY)
+		return store_image_block(thread, send);
 	if (send->function < SFID_LOCAL_MEMORY && thread->job->verx10 >= 200)
 		return unmodelled(thread, send);
 	if (!(send->function == SFID_DATA_CACHE ? decode_block_write(thread, send, &access) :

@@ -84,6 +84,16 @@ static void wait_as_annotated(struct scoreboard *board, const struct annotation 
 	}
 }
 
+static void wait_for_all_tokens(struct scoreboard *board, enum token_use use)
+{
+	memset(board->readers, 0, sizeof(board->readers));
+	if (use == UNTIL_READ || !board->taken)
+		return;
+	memset(board->writers, 0, sizeof(board->writers));
+	board->taken = 0;
+	board->waited = INTEL_THREAD_AWAITS_TOKEN;
+}
+
 static struct render_span span_of(const struct scoreboard *board,
 				  const struct render_operand *operand, unsigned int channels)
 {
@@ -138,6 +148,10 @@ static const char *issue(struct scoreboard *board, const struct render_instructi
 	struct render_span written = instruction->send.reply;
 
 	wait_as_annotated(board, &annotation);
+	if (instruction->operation == OP_AWAIT_SOURCES)
+		wait_for_all_tokens(board, UNTIL_READ);
+	if (instruction->operation == OP_AWAIT_REPLIES)
+		wait_for_all_tokens(board, UNTIL_DONE);
 	board->taken |= token;
 	if (takes_token && !has_token && !instruction->send.ends_thread)
 		return "ends out of order, and has no scoreboard token";

@@ -250,6 +250,77 @@ static void a_reply_must_be_waited_for(void **state)
 	}
 }
 
+#define INLINE_BYTE 0x5c
+
+/* Each group stores two pixels, of byte 3 of the inline data. As iga64 assembles it for Xe2. */
+static const uint32_t block_kernel[][4] = {
+	{ 0x800c0061, 0x70054220, 0x00000000, 0x00000000 }, /* mov (8) r112:ud 0 */
+	{ 0x800c0061, 0x71050000, 0x0080010c, 0x00000000 }, /* mov (8) r113:ub r1.3:ub */
+	{ 0x80000069, 0x70558220, 0x02000014, 0x00000003 }, /* shl (1) r112.5:ud r0.1:ud 3 */
+	{ 0x80000061, 0x70650220, 0x00000064, 0x00000000 }, /* mov (1) r112.6:ud r0.6:ud */
+	{ 0x80000061, 0x70754550, 0x00000000, 0x00070007 }, /* mov (1) r112.14:w 7 */
+	{ 0x80032331, 0x00000000, 0xd00e708c, 0x0400710c }, /* store_block2d.tgm r112 r113 */
+	{ 0x80000001, 0x00010000, 0x20000000, 0x00000000 }, /* sync.allrd */
+	{ 0x800c0061, 0x70050220, 0x00460005, 0x00000000 }, /* mov (8) r112:ud r0:ud */
+	{ 0x80032431, 0x00000004, 0x3000700c, 0x00000000 }, /* send.gtwy r112 {EOT} */
+};
+
+/* Groups 1 to 3 of rows 2 to 5, on an image of 7 x 5 pixels. Return: the kernel. */
+static uint32_t *build_block_stores(struct scene *scene, struct rig *rig)
+{
+	enum {
+		MODES = 4,
+		EMIT_INLINE = 1 << 25,
+		DIMENSIONS = 7,
+		STARTS = 10,
+		KERNEL = 19,
+		BINDING_TABLE = 23,
+		INLINE_DATA = 32,
+		RGBA8_IMAGE = 1 << 29 | 199 << 18,
+		RGBA_SELECTS = 04567 << 16
+	};
+
+	build_exercise(scene, rig, "lnl", (struct gct_exercise){ GCT_DO_FP32, 1 });
+
+	uint32_t *walker = scene_packet(scene, COMPUTE_WALKER);
+	uint32_t *surface = rig_memory(
+		rig,
+		SCENE_STATE + *rig_memory(rig, SCENE_STATE + (walker[BINDING_TABLE] & ~0x1fU)));
+
+	walker[MODES] |= EMIT_INLINE;
+	walker[INLINE_DATA] = INLINE_BYTE << 24;
+	memcpy(&walker[DIMENSIONS], (uint32_t[]){ 4, 6 }, 2 * sizeof(uint32_t));
+	memcpy(&walker[STARTS], (uint32_t[]){ 1, 2 }, 2 * sizeof(uint32_t));
+	surface[0] = RGBA8_IMAGE;
+	surface[2] = (5 - 1) << 16 | (7 - 1);
+	surface[3] = SCENE_WIDTH * sizeof(uint32_t) - 1;
+	surface[7] = RGBA_SELECTS;
+	memset(rig_memory(rig, SCENE_TARGET), 0, SCENE_BYTES);
+	return memcpy(rig_memory(rig, SCENE_STATE + walker[KERNEL]), block_kernel,
+		      sizeof(block_kernel));
+}
+
+static void groups_store_their_blocks_within_the_image(void **state)
+{
+	enum {
+		WAIT_FUNCTION = 6 * 4 + 2
+	};
+	struct scene scene;
+
+	build_block_stores(&scene, *state);
+	run_cleanly(&scene);
+	assert_int_equal(scene.work.events[INTEL_EVENT_GROUPS], 3 * 4);
+	for (unsigned int y = 0; y < SCENE_HEIGHT; y++)
+		for (unsigned int x = 0; x < SCENE_WIDTH; x++)
+			assert_int_equal(
+				rig_memory(*state, SCENE_TARGET)[y * SCENE_WIDTH + x],
+				x >= 2 && x < 7 && y >= 2 && y < 5 ? INLINE_BYTE * 0x01010101 : 0);
+
+	build_block_stores(&scene, *state)[WAIT_FUNCTION] = 0;
+	scene_run(&scene);
+	rig_expect_complaint(*state, "without waiting for its send");
+}
+
 /* Under the sanitizers this finds any index that is taken on trust. */
 static void damaged_shaders_never_keep_the_eus_more_than_busy(void **state)
 {
@@ -290,6 +361,7 @@ int main(void)
 		TEST(faults_lose_a_quarter_of_their_events),
 		TEST(a_group_has_only_what_its_descriptor_asks_for),
 		TEST(a_reply_must_be_waited_for),
+		TEST(groups_store_their_blocks_within_the_image),
 		TEST(damaged_shaders_never_keep_the_eus_more_than_busy),
 	};
 
