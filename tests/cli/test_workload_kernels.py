@@ -269,6 +269,9 @@ def test_iga64_reads_every_kernel(build, platform, tmp_path):
             pattern = OPERATIONS[int(number)][-1 if workloads[0].verx10 >= 125 else 0]
             assert sum(bool(re.search(pattern, line)) for line in lines) == \
                 REPEATS + MORE.get(int(number), 0), (name, lines)
+    if workloads[0].verx10 >= 125:
+        assert sum("load.ugm.d32.a32.uc.uc" in line
+                   for line in read["uncached", "compute"]) == REPEATS
     assert any(re.search(r"rd:[48];.* simd16 (sample load|sampler_ld|ld)\b", line)
                for line in read["pixels-2", "pixel"])
     assert read["pixels-3", "pixel"][-1].startswith("(f1.0) sendc")

@@ -182,7 +182,7 @@ void gct_batch_placed_exercise(struct gct_batch *batch, struct gct_bo *lines,
 
 	b.state_used = place->gap;
 	place->base = b.state->address;
-	place->kernel = gct_exercise_kernel(b.isa, exercise);
+	place->kernel = gct_exercise_kernel(b.isa, exercise, place->loads_uncached);
 	place->offset = job.kernel = gct_add_kernel(&b, &place->kernel);
 	job.binding_table =
 		gct_add_binding_table(&b, gct_add_bytes(&b, lines, 0, job.groups * group_bytes), 0);

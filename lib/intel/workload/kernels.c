@@ -207,11 +207,11 @@ static void point_at_line(struct gct_kernel *kernel, uint32_t offset)
 }
 
 struct gct_kernel gct_exercise_kernel(const struct gct_isa *isa,
-				      const struct gct_exercise *exercise)
+				      const struct gct_exercise *exercise, bool loads_uncached)
 {
 	const struct gct_eu_operand data =
 		GCT_G(GCT_ADDRESSES.number + gct_eu_registers(isa, GCT_SIMD_WIDTH));
-	struct gct_kernel kernel = { .isa = isa };
+	struct gct_kernel kernel = { .isa = isa, .loads_uncached = loads_uncached };
 
 	compute_channel_offsets(&kernel);
 	if (gct_exercise_uses_local_memory(exercise))

@@ -25,4 +25,4 @@ struct gct_kernel gct_compute_kernel(const struct gct_isa *isa, uint32_t marker)
 
 /** gct_exercise_kernel() - Works on its group's struct gct_group_lines. */
 struct gct_kernel gct_exercise_kernel(const struct gct_isa *isa,
-				      const struct gct_exercise *exercise);
+				      const struct gct_exercise *exercise, bool loads_uncached);

@@ -90,6 +90,8 @@ void gct_eu_access(struct gct_kernel *kernel, enum gct_access access, unsigned i
 		address_load_store_cache(&message, access, surface);
 	else
 		address_data_cache(&message, access, surface);
+	if (kernel->loads_uncached && access == GCT_LOAD && message.unit == GCT_TO_GLOBAL_MEMORY)
+		message.function |= LSC_UNCACHED;
 	gct_eu_send(kernel, &message);
 }
 

@@ -9,6 +9,7 @@
 
 struct gct_kernel_place {
 	uint32_t gap; /* Set by the caller: at least so many bytes lie between base and kernel. */
+	bool loads_uncached; /* Set by the caller too. See struct gct_kernel. */
 	uint64_t base; /* The instruction base address. */
 	uint32_t offset;
 	struct gct_kernel kernel;

@@ -126,7 +126,7 @@ struct stall_work stall_work(struct gct_test *t, enum gct_operation operation, u
 	const struct gct_dispatch dispatch = { GROUPS, GCT_MAX_GROUP_THREADS };
 	const struct gct_exercise exercise = { operation, GCT_MAX_REPEATS };
 	struct stall_work work = { gct_test_batch_in(t, gct_test_context(t, eu_engine(t))),
-				   { gap } };
+				   { gap, .loads_uncached = true } };
 
 	gct_batch_placed_exercise(work.batch,
 				  gct_test_bo(t, GROUPS * sizeof(struct gct_group_lines)),

@@ -36,7 +36,7 @@ void await_stalls(struct gct_test *t, struct gct_stall_stream *stream);
 /** drain_stalls() - Add to @records until no more come. @stream must not block. */
 void drain_stalls(struct gct_test *t, struct gct_stall_stream *stream, GArray *records);
 
-/* One dispatch, whose threads repeat an operation. It can be run again and again. */
+/* One dispatch, whose threads repeat an operation; loads are uncached. It can be run again. */
 struct stall_work {
 	struct gct_batch *batch;
 	struct gct_kernel_place place;

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "intel/workload/placed.h"
 #include "workload/scene.h"
 #include "workload/statistics.h"
 
@@ -33,6 +34,13 @@ static void build_dispatch(struct gct_batch *batch, const struct buffers *buffer
 static void build_exercise(struct gct_batch *batch, const struct buffers *buffers)
 {
 	gct_batch_exercise(batch, buffers->target.bo, &few_groups, &buffers->scene.pixel_exercise);
+}
+
+static void build_uncached(struct gct_batch *batch, const struct buffers *buffers)
+{
+	gct_batch_placed_exercise(batch, buffers->target.bo, &few_groups,
+				  &(const struct gct_exercise){ GCT_DO_GLOBAL_READ, REPEATS },
+				  &(struct gct_kernel_place){ .loads_uncached = true });
 }
 
 static void build_scene(struct gct_batch *batch, const struct buffers *buffers)
@@ -173,6 +181,7 @@ static void dump_variants(const struct gct_platform *platform)
 						 .vertex_exercise = exercise,
 						 .pixel_exercise = exercise });
 	}
+	dump(platform, "uncached", GCT_ENGINE_RENDER, build_uncached);
 	for (enum gct_geometry i = GCT_TRIANGLES_DRAWN; i < GCT_GEOMETRIES; i++)
 		dump_variant(platform, "geometry", i, (struct gct_scene){ .geometry = i });
 	for (enum gct_pixel_fate i = GCT_PIXELS_BLENDED; i < GCT_PIXEL_FATES; i++)
