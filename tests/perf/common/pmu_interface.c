@@ -56,12 +56,17 @@ void check_refused_modes(struct gct_test *t)
 void check_privilege(struct gct_test *t)
 {
 	const uint64_t config = usual_event(t).config;
+	struct perf_event_attr own = gct_pmu_attributes(test_pmu(t), config);
 
 	gct_test_set_number(t, GCT_PMU_PARANOID_PATH, SYSTEM_WIDE_FORBIDDEN);
 	gct_expect_errno(t, try_event(t, config), 0, "root may always open an event");
 	gct_test_drop_privilege(t);
 	gct_expect_errno(t, try_event(t, config), -EACCES,
 			 "an ordinary user can watch the work of all others");
+	/* Perf's core allows anyone such an event, unless the driver rules it out. */
+	own.exclude_kernel = true;
+	gct_expect_errno(t, try_attributes(&own, THIS_PROCESS, test_pmu(t)->cpu), -EINVAL,
+			 "an ordinary user can watch that work through an event of one process");
 	gct_test_regain_privilege(t);
 	gct_test_set_number(t, GCT_PMU_PARANOID_PATH, SYSTEM_WIDE_FORBIDDEN - 1);
 	gct_test_drop_privilege(t);

@@ -59,6 +59,23 @@ GCT_TEST(event_list,
 	expect_event(t, GCT_PMU_INTERRUPTS, t->dev->engines, I915_PMU_INTERRUPTS, "");
 }
 
+GCT_TEST(
+	pmu_read,
+	.describe = "Every event in sysfs can be read and opened, also one that gct does not know.",
+	.needs = NEEDS_PMU)
+{
+	g_auto(GStrv) names = gct_pmu_event_names(test_pmu(t));
+
+	gct_assert(t, names[0], "%s/events lists no event", test_pmu(t)->folder);
+	for (char **name = names; *name; name++) {
+		struct gct_pmu_event event;
+
+		if (gct_expect_errno(t, gct_pmu_event_named(test_pmu(t), *name, &event), 0,
+				     "perf could not read the event %s", *name))
+			gct_expect_errno(t, try_event(t, event.config), 0, "sysfs lists %s", *name);
+	}
+}
+
 GCT_TEST(invalid_init, .describe = "An event can neither sample nor follow a process.",
 	 .needs = NEEDS_PMU)
 {
