@@ -37,6 +37,8 @@ const struct emu_fault intel_faults[INTEL_FAULTS] = {
 		"The clock field of reports runs at twice its rate" },
 	[FAULT_BUSY_WITH_ANY_ENGINE] = { "busy-with-any-engine",
 		"The render engine's busy counter runs while any engine works" },
+	[FAULT_BUSY_CYCLES_SHORT] = { "busy-cycles-short",
+		"The busy counters count 2 % too few cycles" },
 	[FAULT_GUC_CLOCK_FAST] = { "guc-clock-fast",
 		"The clock of the GuC's accounts runs 2 % fast" },
 	[FAULT_GUC_TOTALS_LONG] = { "guc-totals-long",
@@ -187,6 +189,7 @@ static const uint32_t needs[INTEL_FAULTS] = {
 	[FAULT_HALF_RATE_TIMESTAMP] = PART_KNOWN_UNITS,
 	[FAULT_DOUBLE_RATE_CLOCK] = PART_CLOCK_FIELD,
 	[FAULT_BUSY_WITH_ANY_ENGINE] = PART_RENDER_ONLY_BUSY,
+	[FAULT_BUSY_CYCLES_SHORT] = PART_BUSY_COUNTER | PART_STREAM,
 	[FAULT_STALL_BUFFERS_PACKED] = PART_ABSENT_CORE,
 	[FAULT_TAIL_AHEAD] = PART_STREAM,
 	/* Without reasons the driver drops the empty slot, like a skipped timer report. */

@@ -12,10 +12,14 @@ static void add_work_so_far(const struct intel_engine *engine, uint64_t clock, u
 			events[i] += intel_scale(work->events[i], done, work->clocks);
 }
 
-static void add_busy_spell(const struct intel_activity *activity, uint64_t clock, uint64_t *events)
+static void add_busy_spell(const struct intel_gt *gt, uint64_t clock, uint64_t *events)
 {
-	for (uint32_t rest = activity->busy; rest; rest &= rest - 1)
-		events[__builtin_ctz(rest)] += clock - activity->busy_since;
+	uint64_t cycles = clock - gt->activity.busy_since;
+
+	if (gt->gpu->faults[FAULT_BUSY_CYCLES_SHORT])
+		cycles = intel_slightly_less(cycles);
+	for (uint32_t rest = gt->activity.busy; rest; rest &= rest - 1)
+		events[__builtin_ctz(rest)] += cycles;
 }
 
 void intel_activity_read(const struct intel_gt *gt, uint64_t *events)
@@ -24,7 +28,7 @@ void intel_activity_read(const struct intel_gt *gt, uint64_t *events)
 	uint64_t clock = intel_clocks(gt);
 
 	memcpy(events, activity->events, sizeof(activity->events));
-	add_busy_spell(activity, clock, events);
+	add_busy_spell(gt, clock, events);
 	events[INTEL_EVENT_CLOCK] = clock;
 	events[INTEL_EVENT_RENDER_STARVED] = clock - events[INTEL_EVENT_RENDER_BUSY];
 	for (unsigned int i = 0; i < gt->engine_count; i++)
@@ -48,7 +52,7 @@ void intel_activity_update_busy(struct intel_gt *gt)
 		gt->traits->busy_classes ?: BIT(INTEL_ENGINE_RENDER) | BIT(INTEL_ENGINE_COMPUTE);
 	uint64_t clock = intel_clocks(gt);
 
-	add_busy_spell(activity, clock, activity->events);
+	add_busy_spell(gt, clock, activity->events);
 	activity->busy_since = clock;
 	activity->busy = 0;
 	if (gt->gpu->faults[FAULT_STUCK_COUNTER])

@@ -68,6 +68,7 @@ struct guc_queue {
 	uint64_t preempting_since;
 	unsigned int logical_instance; /* By which contexts and the accounts name the engine. */
 	uint64_t accounted_until;
+	bool missed_end; /* By a fault, the accounts take the last turn to go on. */
 };
 
 /* Where the driver wants the accounts of the engines' use, in the GGTT; 0 for nowhere. */

@@ -126,7 +126,8 @@ static void publish(struct guc_queue *queue, const struct guc_context *context, 
 
 void guc_account_start(struct guc_queue *queue)
 {
-	queue->accounted_until = MAX(queue->accounted_until, queue->guc->gt->now);
+	if (!queue->missed_end)
+		queue->accounted_until = MAX(queue->accounted_until, queue->guc->gt->now);
 	publish(queue, queue->running, 0);
 }
 
@@ -140,7 +141,8 @@ void guc_account_end(struct guc_queue *queue)
 	uint64_t ticks =
 		ticks_at(queue->guc, gpu->now, 0) - ticks_at(queue->guc, queue->accounted_until, 0);
 
-	if (gpu->faults[FAULT_GUC_MISSES_IDLE])
+	queue->missed_end = gpu->faults[FAULT_GUC_MISSES_IDLE];
+	if (queue->missed_end)
 		return;
 	if (gpu->faults[FAULT_GUC_TOTALS_LONG])
 		ticks = intel_slightly_more(ticks);

@@ -6,6 +6,12 @@ GCT_BINARY("OA, the perf PMU, fdinfo and EU stall sampling, each against the oth
 
 #define MAX_WITNESSES 3
 
+/*
+ * IGT lets a PEC count stray by a tenth between two reports, and finds it precise over many. This
+ * is over a hundred or more.
+ */
+#define BUSY_POINTS 1
+
 struct testimony {
 	const char *witness;
 	struct bounds ns;
@@ -101,11 +107,9 @@ GCT_TEST(busy_time,
 	const struct gct_engine *render = gct_test_engine(t, GCT_ENGINE_RENDER);
 	struct sampling sampling = oa_start(t);
 	struct load *load = load_new(t, t->dev, render);
-	/* Where it is not, a longer batch would only repeat the others' own tests of accuracy. */
-	const bool oa_is_exact = !gct_count_tolerance(sampling.capture->format);
 	uint64_t ns = FIRST_ACCURATE_SPELL_NS;
 	struct spell spell = { 0 };
-	double precision;
+	double hidden;
 
 	load_stop(load_start(load));
 	if (has_pmu_time(t))
@@ -123,15 +127,18 @@ GCT_TEST(busy_time,
 		hearing.batch_ns.most =
 			time_between(spell.watches[0].meter, spell.from, spell.to).most;
 		hear(&hearing, "OA's GpuBusy", oa_busy_ns(t, &sampling, spell.from, spell.to));
-		precision = 1 - hearing.batch_ns.least / hearing.batch_ns.most;
+		hidden = 0;
 		for (const struct watch *watch = spell.watches;
 		     watch < spell.watches + spell.watch_count; watch++) {
 			hear_meter(&hearing, watch);
-			if (!watch->meter->sampled)
-				precision = MAX(precision, 1 - watch->due.least / watch->due.most);
+			hidden = MAX(hidden, watch->hidden_error);
 		}
 		judge(t, &hearing);
-	} while (oa_is_exact && lengthen(t, &ns, precision));
+		gct_assert_range(t, oa_busy_percent(t, &sampling, spell.began, spell.released),
+				 100 - BUSY_POINTS, 100 + BUSY_POINTS,
+				 "OA's GpuBusy is the odd one out: a batch held the engine all the "
+				 "time");
+	} while (lengthen(t, &ns, hidden));
 }
 
 GCT_DEFINE_NEED(need_both_times, "each client's time beside the engine's", &need_busy_time)

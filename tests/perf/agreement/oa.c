@@ -75,13 +75,14 @@ struct bounds oa_busy_ns(struct gct_test *t, struct sampling *sampling, struct i
 	}
 
 	/* A share of clocks is one of time, but for the two intervals in which the work changes. */
-	const double doubt = 2 * MAX(edge_ns, period_ns(sampling)) +
-			     busy_ns * gct_count_tolerance(sampling->capture->format);
+	const double doubt = 2 * MAX(edge_ns, period_ns(sampling));
 
 	return (struct bounds){ busy_ns - doubt, busy_ns + doubt };
 }
 
-double oa_mhz(struct gct_test *t, struct sampling *sampling, struct instant from, struct instant to)
+/* Over the intervals that lie wholly within the time. */
+static double value_within(struct gct_test *t, struct sampling *sampling, const char *symbol,
+			   struct instant from, struct instant to)
 {
 	g_autoptr(GArray) intervals = intervals_between(t, sampling, from, to);
 	struct gct_accumulator all = { 0 };
@@ -90,6 +91,16 @@ double oa_mhz(struct gct_test *t, struct sampling *sampling, struct instant from
 		for (unsigned int slot = 0; slot < GCT_SLOT_COUNT; slot++)
 			all.slots[slot] +=
 				g_array_index(intervals, struct gct_accumulator, i).slots[slot];
-	return gct_counter_value(counter_of(t, sampling, "AvgGpuCoreFrequency"), all.slots).real /
-	       HZ_PER_MHZ;
+	return gct_counter_value(counter_of(t, sampling, symbol), all.slots).real;
+}
+
+double oa_busy_percent(struct gct_test *t, struct sampling *sampling, struct instant from,
+		       struct instant to)
+{
+	return value_within(t, sampling, "GpuBusy", from, to);
+}
+
+double oa_mhz(struct gct_test *t, struct sampling *sampling, struct instant from, struct instant to)
+{
+	return value_within(t, sampling, "AvgGpuCoreFrequency", from, to) / HZ_PER_MHZ;
 }

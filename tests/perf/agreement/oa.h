@@ -11,6 +11,10 @@ struct sampling oa_start(struct gct_test *t);
 struct bounds oa_busy_ns(struct gct_test *t, struct sampling *sampling, struct instant from,
 			 struct instant to);
 
+/** oa_busy_percent() - Its busy share of the sampling periods that lie wholly between them. */
+double oa_busy_percent(struct gct_test *t, struct sampling *sampling, struct instant from,
+		       struct instant to);
+
 /** oa_mhz() - The clock's mean frequency between them. */
 double oa_mhz(struct gct_test *t, struct sampling *sampling, struct instant from,
 	      struct instant to);

@@ -1,19 +1,32 @@
 #include "common/clients.h"
 
 #include <math.h>
+#include <string.h>
 
-struct gct_fdinfo *read_fdinfo(struct gct_test *t, int fd)
+static char *read_text(struct gct_test *t, int fd)
 {
-	g_autofree char *text = gct_fdinfo_text(fd);
+	char *text = gct_fdinfo_text(fd);
 
 	if (!text)
 		gct_broken(t, "cannot read /proc/self/fdinfo/%d", fd);
+	return text;
+}
+
+struct gct_fdinfo *read_fdinfo(struct gct_test *t, int fd)
+{
+	g_autofree char *text = read_text(t, fd);
+
 	return gct_fdinfo_parse(text);
 }
 
+/* It parses one line only, since the time that a reading takes widens the bounds. */
 static uint64_t read_key(const struct meter *meter)
 {
-	GCT_AUTO(gct_fdinfo) *info = read_fdinfo(meter->t, meter->index);
+	g_autofree char *text = read_text(meter->t, meter->index);
+	g_autofree char *start = g_strconcat("\n", meter->source, ":", NULL);
+	const char *found = strstr(text, start) ?: "\n";
+	g_autofree char *line = g_strndup(found + 1, strcspn(found + 1, "\n"));
+	GCT_AUTO(gct_fdinfo) *info = gct_fdinfo_parse(line);
 	uint64_t number = 0;
 
 	if (gct_fdinfo_number(info, meter->source, &number) == -EBADMSG)

@@ -127,16 +127,15 @@ struct meter_reading meter_read_settled(const struct meter *meter, double least_
 	return before;
 }
 
-double expect_full_rate(const struct meter *meter, const struct meter_reading *first,
-			const struct meter_reading *last, const char *when)
+bool expect_full_rate(const struct meter *meter, const struct meter_reading *first,
+		      const struct meter_reading *last, const char *when)
 {
 	const struct bounds elapsed = meter_elapsed(meter, first, last);
 	const double gain_ns = last->ns - first->ns;
 
-	gct_expect_range(meter->t, gain_ns, elapsed.least, elapsed.most,
-			 "%s, %s gained %.1f %% of the time between two readings", when,
-			 meter->name, 200 * gain_ns / (elapsed.least + elapsed.most));
-	return 1 - elapsed.least / elapsed.most;
+	return gct_expect_range(meter->t, gain_ns, elapsed.least, elapsed.most,
+				"%s, %s gained %.1f %% of the time between two readings", when,
+				meter->name, 200 * gain_ns / (elapsed.least + elapsed.most));
 }
 
 void expect_running(const struct meter *meter, uint64_t ns, const char *when)

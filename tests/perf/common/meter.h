@@ -60,13 +60,9 @@ struct meter_reading meter_read_moving(const struct meter *meter, const char *wh
 /** meter_read_settled() - Read once it rests at @least_ns or more, or that has been given up. */
 struct meter_reading meter_read_settled(const struct meter *meter, double least_ns);
 
-/**
- * expect_full_rate() - The meter has gained all the time between two meter_read_moving().
- *
- * Return: the width of the bounds, as a share of that time.
- */
-double expect_full_rate(const struct meter *meter, const struct meter_reading *first,
-			const struct meter_reading *last, const char *when);
+/** expect_full_rate() - The meter has gained all the time between two meter_read_moving(). */
+bool expect_full_rate(const struct meter *meter, const struct meter_reading *first,
+		      const struct meter_reading *last, const char *when);
 
 /** expect_running() - The same for two readings that it takes itself, @ns apart. */
 void expect_running(const struct meter *meter, uint64_t ns, const char *when);

@@ -37,8 +37,12 @@ void check_idle_engines(struct gct_test *t)
 
 void check_each_engine(struct gct_test *t)
 {
-	for_each_busy_engine (t, engine)
-		expect_counted(busy_meter(t, engine), load_new(t, t->dev, engine), SPELL_BOTH);
+	for_each_busy_engine (t, engine) {
+		struct meter *meter = busy_meter(t, engine);
+
+		expect_counted(meter, load_new(t, t->dev, engine), SPELL_BOTH);
+		expect_still(&meter, 1, "after the batch");
+	}
 }
 
 void check_one_engine_of_all(struct gct_test *t)

@@ -7,7 +7,7 @@
 /* Shows a gross error. expect_accurate() is for the small ones. */
 #define SHORT_SPELL_NS (15 * GCT_NS_PER_MS)
 
-#define FIRST_ACCURATE_SPELL_NS (100 * GCT_NS_PER_MS)
+#define FIRST_ACCURATE_SPELL_NS (60 * GCT_NS_PER_MS)
 
 /* A little under the 2 % that must be caught. */
 #define WANTED_PRECISION 0.018
@@ -38,12 +38,15 @@ struct spell {
 		/* Of the last run: from before to after, and what that should have been. */
 		double gain_ns;
 		struct bounds due;
+		double hidden_error; /* The share by which the meter can still be wrong. */
+		double matched_ns; /* The batch's own time, if the gain was close to it. */
 	} watches[SPELL_MAX_METERS];
 	size_t watch_count;
 	struct meter *bystanders[SPELL_MAX_METERS];
 	size_t bystander_count;
 	/* Of the last run: before the first submission, and after the last batch. */
 	struct instant from, to;
+	struct instant began, released; /* Between these, all batches ran. */
 	double own_ns[SPELL_MAX_METERS]; /* By each load's own timestamps. */
 };
 
@@ -51,10 +54,10 @@ struct spell {
 void spell_watch(struct spell *spell, struct meter *meter, struct load *load);
 
 /**
- * spell_run() - Run all loads at once for @ns or more.
+ * spell_run() - Run all loads at once for @ns or more. A wrong gain ends the test.
  * @checks: Of enum spell_check.
  *
- * Return: the widest bounds that were checked, as a share of the time.
+ * Return: the largest error that the checks could have missed, as a share of the time.
  */
 double spell_run(struct spell *spell, uint64_t ns, unsigned int checks);
 
@@ -64,8 +67,8 @@ void expect_counted(struct meter *meter, struct load *load, unsigned int checks)
 /** expect_pulses_counted() - The same for several spells, down to an empty one. */
 void expect_pulses_counted(struct meter *meter, struct load *load);
 
-/** lengthen() - Make a spell of *@ns long enough for WANTED_PRECISION. False to stop. */
-bool lengthen(struct gct_test *t, uint64_t *ns, double precision);
+/** lengthen() - Make a spell of *@ns, in which @hidden could hide, long enough. False to stop. */
+bool lengthen(struct gct_test *t, uint64_t *ns, double hidden);
 
 /** expect_accurate() - Ever longer spells, until an error of 2 % could not have hidden. */
 void expect_accurate(struct meter *meter, struct load *load);
