@@ -1,7 +1,11 @@
 """The edit rules of scripts/mutants."""
 
+import json
+import subprocess
+
 import pytest
 
+from lib import gcov, generation
 from lib.mutation import RuleError, read_rules
 
 SOURCE = """\
@@ -95,3 +99,83 @@ def test_the_projects_rules_are_well_formed_and_have_distinct_names(root):
     names = [mutant.name for file in root.glob("tests/mutants/*.ini")
              for mutant in read_rules(file)]
     assert names and len(names) == len(set(names))
+
+
+FUNCTION = """\
+static const int table[] = { 1, 2 };
+
+static int open_unit(struct unit *unit, u32 size)
+{
+\tstruct unit *other = unit->next;
+\tint ret;
+
+\t/* if (1) return 2; */
+\tif (size > 0x10 && (unit->flags & BIT(3))) {
+\t\tdrm_dbg(unit->drm, "size %d; too large\\n", 5);
+\t\tgoto fail;
+\t}
+\tfor_each_engine(engine, unit)
+\t\tenable(engine,
+\t\t       true);
+\tret = size ?
+\t\tfirst(unit) :
+\t\tsecond(unit);
+\tswitch (size) {
+\tcase 9:
+\t\tbreak;
+\t}
+fail:
+\treturn -EINVAL;
+}
+"""
+
+
+def changed_lines(read, tree, site):
+    (tree / "perf.c").write_text(FUNCTION)
+    [mutant] = read(RULE.format(site.edit))
+    before = {" ".join(line.split()) for line in FUNCTION.splitlines()}
+    after = (" ".join(line.split()) for line in mutant.apply(tree)[tree / "perf.c"].splitlines())
+    return [line for line in after if line not in before]
+
+
+def test_each_generated_mutant_is_a_rule_that_changes_one_place(read, tree):
+    assert [(site.kind, site.line, *changed_lines(read, tree, site))
+            for site in generation.sites(FUNCTION)] == [
+        ("drop", 11, ";"),
+        ("drop", 14, ";"),
+        ("drop", 16, ";"),
+        ("drop", 21, ";"),
+        ("flip", 9, "if (!(size > 0x10 && (unit->flags & BIT(3)))) {"),
+        ("constant", 9, "if (size > 0x11 && (unit->flags & BIT(3))) {"),
+        ("constant", 9, "if (size > 0x10 && (unit->flags & BIT(4))) {"),
+        ("constant", 15, "false);"),
+        ("constant", 24, "return -EPERM;"),
+    ]
+
+
+def test_a_rule_for_a_line_that_has_moved_is_an_error(read, tree):
+    (tree / "perf.c").write_text("\n" + FUNCTION)
+    [mutant] = read(RULE.format("11: goto fail; => ;"))
+    with pytest.raises(RuleError, match="line 11 does not begin with 'goto fail;'"):
+        mutant.apply(tree)
+
+
+def gcov_report(*counts):
+    lines = [{"line_number": 7 + i, "count": count, "function_name": "open",
+              "branches": [{"count": count}, {"count": 0}]} for i, count in enumerate(counts)]
+    return json.dumps({"files": [{"file": "/src/xe_oa.c", "lines": lines},
+                                 {"file": "/src/list.h", "lines": [lines[0] | {"count": 1}]}]})
+
+
+def test_a_line_is_covered_if_any_machine_ran_it_and_headers_do_not_count():
+    coverage = gcov.parse(gcov_report(0, 3, 0), "xe_oa.c")
+    coverage.add(gcov.parse(gcov_report(0, 0, 1), "xe_oa.c"))
+    assert coverage.lines == {7: False, 8: True, 9: True}
+    assert [branch for branch, taken in coverage.branches.items() if taken] == [(8, 0), (9, 0)]
+
+
+def test_each_fix_names_tests_that_exist(root, build):
+    listed = subprocess.check_output([build / "gct", "list"], text=True).split()
+    for kernel in ("7", "6.12", "6.1"):
+        for fix in read_rules(root / "tests/fixes.ini", kernel):
+            assert fix.mends and {f"igt@{test}" for test in fix.mends} <= set(listed), fix.name
