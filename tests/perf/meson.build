@@ -110,6 +110,7 @@ perf_tests = {
     'xe_eu_stall/samples.c',
     'common/scarcity.c',
     'xe_eu_stall/scarcity.c',
+    'xe_eu_stall/copies.c',
   ),
   # What only xe has. Properties that it shares with i915 are in the binary "perf".
   'xe_oa': files(
