@@ -217,6 +217,14 @@ def test_a_scene_switches_on_what_it_is_about(build, platform):
             for name in VARIANTS} == VARIANTS
 
 
+def test_haswell_is_told_when_pixels_may_die_or_get_a_depth(build):
+    stages = [genxml.workloads(build)["hsw", f"pixels-{fate}"]["3DSTATE_WM"]
+              for fate in range(3, 7)]
+    assert [stage["Pixel Shader Kills Pixel"] for stage in stages] == [True, False, False, True]
+    assert [stage["Pixel Shader Computed Depth Mode"] for stage in stages] == [
+        "PSCDEPTH_OFF", "PSCDEPTH_OFF", "PSCDEPTH_ON", "PSCDEPTH_OFF"]
+
+
 @pytest.mark.parametrize("platform", DISPATCHING)
 def test_statistics_come_from_the_registers_of_those_names(build, platform):
     workload = genxml.workloads(build)[platform, "statistics"]

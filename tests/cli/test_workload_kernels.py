@@ -162,6 +162,17 @@ def test_pixel_kernel(build, platform):
         *fills(file, first, COLOURS), f"sendc(16) null {file}{first} {message} mlen 8 rlen 0 EOT"]
 
 
+def test_haswell_kernels_that_drop_pixels(build):
+    def ending(name):
+        scene = genxml.workloads(build)["hsw", name]
+        kernel = instructions(scene, scene.pixel_stage()["Kernel Start Pointer 0"])
+        return disassemble(scene, kernel)[len(COLOURS):]
+
+    write = "sendc(16) null g112 render ( RT write, 0, 16, 12) mlen %u rlen 0 EOT"
+    assert ending("pixels-3") == ["mov(1) f1<1>UW 0x0000UW nomask", "(+f1) " + write % 8]
+    assert ending("pixels-5") == ["mov(16) g120<1>UD 0x3f000000UD nomask", write % 10]
+
+
 @pytest.mark.parametrize("platform", ["ivb", "hsw", "bdw", "skl", "icl"])
 def test_compute_kernel(build, platform):
     dispatch, kernel = compute_kernel(build, platform)

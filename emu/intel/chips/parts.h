@@ -31,6 +31,7 @@ enum intel_part {
 	PART_SELECTS = BIT(24),
 	PART_PEC = BIT(25),
 	PART_LISTED_FLEX = BIT(26), /* The driver has the GuC restore them after a reset. */
+	PART_PIXEL_TESTS = BIT(27), /* The model discards pixels, and tests depth and alpha. */
 	PART_ENDLESS_TIMESLICES = BIT(28), /* The driver asks the GuC for them. */
 	PART_DENIED_REGISTERS = BIT(29), /* The driver's whitelist has entries that deny. */
 };

@@ -32,9 +32,9 @@ static const struct render_field setup_pointer = RENDER_FIELD("Kernel Start Poin
 static const struct render_field wm_statistics = RENDER_FIELD("Statistics Enable",
 	{ 50, WM_STATE, 4, 0, 0 }, { 60, WM, 4, 31, 31 }, { 70, WM, 1, 31, 31 });
 static const struct render_field may_kill = RENDER_FIELD("Pixel Shader Kills Pixel",
-	{ 80, PS_EXTRA, 1, 28, 28 });
+	{ 75, WM, 1, 25, 25 }, { 80, PS_EXTRA, 1, 28, 28 });
 static const struct render_field computes_depth = RENDER_FIELD("Pixel Shader Computed Depth Mode",
-	{ 80, PS_EXTRA, 1, 27, 26 });
+	{ 75, WM, 1, 24, 23 }, { 80, PS_EXTRA, 1, 27, 26 });
 static const struct render_field blends = RENDER_FIELD("Color Buffer Blend Enable",
 	{ 50, COLOR_CALC_STATE, 3, 12, 12 }, { 60, BLEND_STATE, 0, 31, 31 },
 	{ 80, BLEND_STATE, 1, 31, 31 });
@@ -352,7 +352,9 @@ void render_pixels(struct render_job *job, const struct render_coverage *coverag
 	events[INTEL_EVENT_SAMPLES_LIT] += pixels;
 	if (end != INTEL_EVENT_NONE)
 		events[end] += pixels;
-	if (end == INTEL_EVENT_ALPHA_FAILED || end == INTEL_EVENT_LATE_DEPTH_FAILED)
+	/* Intel's formula for Haswell takes the killed pixels out of this count. */
+	if (end == INTEL_EVENT_LATE_DEPTH_FAILED ||
+	    end == (job->verx10 < 80 ? INTEL_EVENT_PIXELS_KILLED : INTEL_EVENT_ALPHA_FAILED))
 		events[INTEL_EVENT_LATE_TESTS_FAILED] += pixels;
 	if (end != INTEL_EVENT_SAMPLES_WRITTEN)
 		return;

@@ -1,4 +1,4 @@
-/* The depth test and the alpha test, from gen8 on. */
+/* The depth test and the alpha test, from Haswell on. */
 #include "intel/render/draw.h"
 
 #define SURFTYPE_2D 1
@@ -11,35 +11,37 @@
 
 /* clang-format off */
 static const struct render_field depth_test = RENDER_FIELD("Depth Test Enable",
-	{ 80, WM_DEPTH_STENCIL, 1, 1, 1 });
+	{ 75, DEPTH_STENCIL_STATE, 2, 31, 31 }, { 80, WM_DEPTH_STENCIL, 1, 1, 1 });
 static const struct render_field depth_function = RENDER_FIELD("Depth Test Function",
-	{ 80, WM_DEPTH_STENCIL, 1, 7, 5 });
+	{ 75, DEPTH_STENCIL_STATE, 2, 29, 27 }, { 80, WM_DEPTH_STENCIL, 1, 7, 5 });
 static const struct render_field depth_type = RENDER_FIELD("Surface Type",
-	{ 80, DEPTH_BUFFER, 1, 31, 29 });
+	{ 75, DEPTH_BUFFER, 1, 31, 29 });
 static const struct render_field depth_pitch = RENDER_FIELD("Surface Pitch",
-	{ 80, DEPTH_BUFFER, 1, 17, 0 });
+	{ 75, DEPTH_BUFFER, 1, 17, 0 });
 static const struct render_field depth_height = RENDER_FIELD("Height",
-	{ 80, DEPTH_BUFFER, 4, 31, 18 }, { 120, DEPTH_BUFFER, 4, 30, 17 });
+	{ 75, DEPTH_BUFFER, 3, 31, 18 }, { 80, DEPTH_BUFFER, 4, 31, 18 },
+	{ 120, DEPTH_BUFFER, 4, 30, 17 });
 
 static const struct render_limit depth_limits[] = {
-	{ SURFTYPE_2D, RENDER_FIELD("Surface Type", { 80, DEPTH_BUFFER, 1, 31, 29 }) },
+	{ SURFTYPE_2D, RENDER_FIELD("Surface Type", { 75, DEPTH_BUFFER, 1, 31, 29 }) },
 	{ D32_FLOAT, RENDER_FIELD("Surface Format",
-		{ 80, DEPTH_BUFFER, 1, 20, 18 }, { 120, DEPTH_BUFFER, 1, 26, 24 }) },
+		{ 75, DEPTH_BUFFER, 1, 20, 18 }, { 120, DEPTH_BUFFER, 1, 26, 24 }) },
 	{ TILE_4, RENDER_FIELD("Tiled Mode", { 125, DEPTH_BUFFER, 6, 31, 30 }) },
-	{ 0, RENDER_FIELD("Hierarchical Depth Buffer Enable", { 80, DEPTH_BUFFER, 1, 22, 22 }) },
-	{ 0, RENDER_FIELD("Depth Buffer Write Enable", { 80, WM_DEPTH_STENCIL, 1, 0, 0 }) },
+	{ 0, RENDER_FIELD("Hierarchical Depth Buffer Enable", { 75, DEPTH_BUFFER, 1, 22, 22 }) },
+	{ 0, RENDER_FIELD("Depth Buffer Write Enable",
+		{ 75, DEPTH_STENCIL_STATE, 2, 26, 26 }, { 80, WM_DEPTH_STENCIL, 1, 0, 0 }) },
 };
 
 static const struct render_field alpha_test = RENDER_FIELD("Alpha Test Enable",
-	{ 80, BLEND_STATE, 0, 27, 27 });
+	{ 75, BLEND_STATE, 1, 16, 16 }, { 80, BLEND_STATE, 0, 27, 27 });
 static const struct render_field alpha_test_copy = RENDER_FIELD("Alpha Test Enable",
 	{ 80, PS_BLEND, 1, 8, 8 });
 static const struct render_field alpha_function = RENDER_FIELD("Alpha Test Function",
-	{ 80, BLEND_STATE, 0, 26, 24 });
+	{ 75, BLEND_STATE, 1, 15, 13 }, { 80, BLEND_STATE, 0, 26, 24 });
 static const struct render_field alpha_is_float = RENDER_FIELD("Alpha Test Format",
-	{ 80, COLOR_CALC_STATE, 0, 0, 0 });
+	{ 75, COLOR_CALC_STATE, 0, 0, 0 });
 static const struct render_field alpha_reference = RENDER_FIELD("Alpha Reference Value",
-	{ 80, COLOR_CALC_STATE, 1, 31, 0 });
+	{ 75, COLOR_CALC_STATE, 1, 31, 0 });
 /* clang-format on */
 
 /* One less than a function's code has a bit each for less, equal and greater. */
@@ -91,7 +93,8 @@ bool render_test_alpha(struct render_job *job, float alpha, bool *pass)
 {
 	const uint32_t reference = render_get(job, &alpha_reference);
 
-	if (render_get(job, &alpha_test) != render_get(job, &alpha_test_copy))
+	if (render_exists(job, &alpha_test_copy) &&
+	    render_get(job, &alpha_test) != render_get(job, &alpha_test_copy))
 		return render_malformed(job, "%s and %s differ on the alpha test",
 					render_block_name(BLEND_STATE),
 					render_block_name(PS_BLEND));

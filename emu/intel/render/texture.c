@@ -34,7 +34,8 @@ static const struct render_limit interpolation[] = {
 		{ 70, SBE, 11, 0, 0 }, { 80, SBE, 3, 0, 0 }) },
 	{ 0, RENDER_FIELD("Drawing Rectangle Origin", { 70, DRAWING_RECTANGLE, 3, 31, 0 }) },
 	{ 0, RENDER_FIELD("Color Buffer Blend Enable", { 80, BLEND_STATE, 1, 31, 31 }) },
-	{ 0, RENDER_FIELD("Alpha Test Enable", { 80, BLEND_STATE, 0, 27, 27 }) },
+	{ 0, RENDER_FIELD("Alpha Test Enable",
+		{ 75, BLEND_STATE, 1, 16, 16 }, { 80, BLEND_STATE, 0, 27, 27 }) },
 };
 
 static const struct render_limit sampler_limits[] = {

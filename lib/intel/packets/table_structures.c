@@ -63,7 +63,9 @@ const struct gct_packet gct_structures[] = {
 		{ "Y Max ViewPort", IN(GEN8, XE3), DWORD(15) }) },
 	{ "COLOR_CALC_STATE", STRUCTURE, SIZES({ ONLY(GEN5), 8 }, { IN(GEN6, XE3), 6 }), FIELDS(
 		{ "CC Viewport State Pointer", ONLY(GEN5), ADDRESS(4, 31, 5) }) },
-	{ "DEPTH_STENCIL_STATE", STRUCTURE, SIZE(IN(GEN6, GEN75), 3) },
+	{ "DEPTH_STENCIL_STATE", STRUCTURE, SIZE(IN(GEN6, GEN75), 3), FIELDS(
+		{ "Depth Test Function", IN(GEN6, GEN75), BITS(2, 29, 27) },
+		{ "Depth Test Enable", IN(GEN6, GEN75), BIT(2, 31) }) },
 	/* An entry for each target. From gen8 a dword for all of them comes first. */
 	{ "BLEND_STATE", STRUCTURE, SIZES({ IN(GEN6, GEN75), 2 }, { IN(GEN8, XE3), 3 }),
 	  .entry_dwords = 2, FIELDS(

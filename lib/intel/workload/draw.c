@@ -192,6 +192,11 @@ bool gct_can_draw(const struct gct_gen *gen)
 	return !gen->why_no_draw;
 }
 
+bool gct_can_drop_pixels(const struct gct_gen *gen)
+{
+	return gct_can_draw(gen) && gen->pipeline->discards_by_predicate;
+}
+
 /* Return: 0 if the shaders read nothing. */
 static uint32_t add_input(struct gct_builder *b, const struct gct_scene *scene)
 {
@@ -286,7 +291,11 @@ static bool is_valid(const struct gct_scene *scene)
 void gct_batch_scene(struct gct_batch *batch, const struct gct_image *target,
 		     const struct gct_scene *scene)
 {
-	if (!gct_can_exercise(batch->gen))
+	const bool only_drops_pixels = scene->geometry == GCT_ONE_RECTANGLE &&
+				       scene->pixels >= GCT_PIXELS_DISCARDED &&
+				       !scene->pixel_exercise.operation;
+
+	if (!(only_drops_pixels ? gct_can_drop_pixels(batch->gen) : gct_can_exercise(batch->gen)))
 		gct_batch_fail(batch, -EOPNOTSUPP);
 	if (!is_valid(scene))
 		gct_batch_fail(batch, -EINVAL);

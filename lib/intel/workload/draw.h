@@ -5,7 +5,7 @@
 #include "workload/scene.h"
 
 struct gct_draw_state {
-	const struct gct_scene *scene; /* Before gen8, a rectangle that is written. */
+	const struct gct_scene *scene; /* Before gen8, a rectangle. */
 	const struct gct_image *target;
 	unsigned int surfaces; /* In the binding table. */
 

@@ -15,6 +15,16 @@
 #define DEPTH_IS_COMPUTED 1
 #define ONE_POLYGON_OF_16 3
 
+/* clang-format off */
+/* The depth buffer holds zeros, and nothing is less. */
+#define DEPTH_TEST(state) \
+	{ "Depth Test Enable", gct_tests_depth(state) }, \
+	{ "Depth Test Function", gct_tests_depth(state) ? COMPARE_LESS : 0 }
+#define COMPUTED_DEPTH(pixels) \
+	{ "Pixel Shader Computed Depth Mode", \
+	  (pixels) == GCT_PIXELS_FAIL_LATE_DEPTH ? DEPTH_IS_COMPUTED : 0 }
+/* clang-format on */
+
 static void emit_urb(struct gct_builder *b)
 {
 	gct_batch_emit(b->batch, "3DSTATE_PUSH_CONSTANT_ALLOC_VS", NULL);
@@ -70,7 +80,8 @@ static void emit_shared_stages(struct gct_builder *b, const struct gct_draw_stat
 
 void gct_emit_stages_gen7(struct gct_builder *b, const struct gct_draw_state *state)
 {
-	uint32_t depth_stencil = gct_add_state(b, "DEPTH_STENCIL_STATE", NULL);
+	const enum gct_pixel_fate pixels = state->scene->pixels;
+	uint32_t depth_stencil = GCT_STATE(b, "DEPTH_STENCIL_STATE", DEPTH_TEST(state));
 
 	emit_shared_stages(b, state);
 	GCT_EMIT(b->batch, "3DSTATE_DEPTH_STENCIL_STATE_POINTERS",
@@ -78,8 +89,11 @@ void gct_emit_stages_gen7(struct gct_builder *b, const struct gct_draw_state *st
 	GCT_EMIT(b->batch, "3DSTATE_SF", { "Depth Buffer Surface Format", GCT_DEPTH_FORMAT_FLOAT },
 		 { "Cull Mode", GCT_CULL_NONE });
 	GCT_EMIT(b->batch, "3DSTATE_SBE", GCT_ONE_ATTRIBUTE_ROW);
+	/* Here Mesa also calls it killing if the alpha test is on. */
 	GCT_EMIT(b->batch, "3DSTATE_WM", { "Statistics Enable", true },
-		 { "Thread Dispatch Enable", true });
+		 { "Thread Dispatch Enable", true }, COMPUTED_DEPTH(pixels),
+		 { "Pixel Shader Kills Pixel",
+		   pixels == GCT_PIXELS_DISCARDED || pixels == GCT_PIXELS_FAIL_ALPHA });
 	GCT_EMIT(b->batch, "3DSTATE_PS", GCT_PIXEL_KERNEL(b, state),
 		 { "Binding Table Entry Count", 1 },
 		 { "Maximum Number of Threads", b->pipeline->pixel_threads },
@@ -119,19 +133,14 @@ static void emit_pixel_shader(struct gct_builder *b, const struct gct_draw_state
 		 GCT_IF_PRESENT("Registers Per Thread", GCT_ALL_REGISTER_BLOCKS));
 	GCT_EMIT(b->batch, "3DSTATE_PS_EXTRA", { "Pixel Shader Valid", true },
 		 { "Pixel Shader Kills Pixel", pixels == GCT_PIXELS_DISCARDED },
-		 { "Pixel Shader Computed Depth Mode",
-		   pixels == GCT_PIXELS_FAIL_LATE_DEPTH ? DEPTH_IS_COMPUTED : 0 });
+		 COMPUTED_DEPTH(pixels));
 	GCT_EMIT(b->batch, "3DSTATE_PS_BLEND", { "Has Writeable RT", true }, GCT_BLENDING(pixels));
 }
 
 void gct_emit_stages_gen8(struct gct_builder *b, const struct gct_draw_state *state)
 {
-	const bool tests_depth = gct_tests_depth(state);
-
 	emit_shared_stages(b, state);
-	/* The depth buffer holds zeros, and nothing is less. */
-	GCT_EMIT(b->batch, "3DSTATE_WM_DEPTH_STENCIL", { "Depth Test Enable", tests_depth },
-		 { "Depth Test Function", tests_depth ? COMPARE_LESS : 0 });
+	GCT_EMIT(b->batch, "3DSTATE_WM_DEPTH_STENCIL", DEPTH_TEST(state));
 	GCT_EMIT_IF_PRESENT(b->batch, "3DSTATE_DEPTH_BOUNDS",
 			    { "Depth Bounds Test Max Value", gct_float_bits(1) });
 	gct_batch_emit(b->batch, "3DSTATE_WM_HZ_OP", NULL);

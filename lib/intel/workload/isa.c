@@ -50,6 +50,12 @@ static const struct gct_instruction_fields fields_gen6 = {
 	.unit = BITS(27, 24),
 };
 
+static const struct gct_instruction_fields fields_gen7 = {
+	BEFORE_GEN8,
+	.flag = BITS(90, 90),
+	.unit = BITS(27, 24),
+};
+
 static const struct gct_instruction_fields fields_gen8 = {
 	BEFORE_GEN12,
 	.no_mask = BITS(34, 34),
@@ -126,7 +132,7 @@ static const struct gct_isa isas[] = {
 	[GCT_ISA_GEN7] = {
 		GEN7_TO_GEN11,
 		OLD_TYPES,
-		.fields = &fields_gen6,
+		.fields = &fields_gen7,
 		.send_has_region = true,
 		.thread_end = LEAVE_URB_ENTRY,
 	},

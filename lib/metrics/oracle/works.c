@@ -93,6 +93,8 @@ static bool can_do(const struct gct_gpu_facts *facts, enum gct_work work)
 		return gct_can_dispatch(gen);
 	if (work == GCT_WORK_PIXELS + GCT_PIXELS_WRITTEN)
 		return gct_can_draw(gen);
+	if (work >= GCT_WORK_PIXELS + GCT_PIXELS_DISCARDED && work < GCT_WORK_TRIANGLES)
+		return gct_can_drop_pixels(gen);
 	return gct_can_exercise(gen) &&
 	       (work < GCT_WORK_IN_VERTEX ? work_names[work] != NULL :
 					    gct_work_operation(work) != GCT_DO_NOTHING);

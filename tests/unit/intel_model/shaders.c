@@ -9,7 +9,9 @@
 #define TRIANGLES (SCENE_ROWS / 4)
 #define THREADS ((uint64_t)SCENE_GROUPS * SCENE_GROUP_THREADS)
 
-static const char *const platforms[] = { "bdw", "skl", "icl", "tgl", "mtl", "lnl", "ptl", NULL };
+static const char *const from_haswell[] = { "hsw", "bdw", "skl", "icl", "tgl",
+					    "mtl", "lnl", "ptl", NULL };
+static const char *const *const platforms = from_haswell + 1;
 
 static int set_up(void **state)
 {
@@ -59,8 +61,10 @@ static void pixels_meet_their_fates(void **state)
 	};
 	struct scene scene;
 
-	for (const char *const *name = platforms; *name; name++) {
+	for (const char *const *name = from_haswell; *name; name++) {
 		for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+			if (name < platforms && rows[i].fate < GCT_PIXELS_DISCARDED)
+				continue;
 			draw(&scene, *state, *name, (struct gct_scene){ .pixels = rows[i].fate },
 			     SCENE_COLUMNS, rows[i].colour);
 			for (size_t j = 0; j < G_N_ELEMENTS(rows); j++)

@@ -169,6 +169,13 @@ static void dump_variant(const struct gct_platform *platform, const char *kind, 
 
 static void dump_variants(const struct gct_platform *platform)
 {
+	const bool exercises = gct_can_exercise(platform->gen);
+
+	for (enum gct_pixel_fate i = exercises ? GCT_PIXELS_BLENDED : GCT_PIXELS_DISCARDED;
+	     i < GCT_PIXEL_FATES; i++)
+		dump_variant(platform, "pixels", i, (struct gct_scene){ .pixels = i });
+	if (!exercises)
+		return;
 	for (enum gct_operation i = GCT_DO_FP32; i < GCT_OPERATIONS; i++) {
 		const struct gct_exercise exercise = { i, REPEATS };
 
@@ -184,13 +191,11 @@ static void dump_variants(const struct gct_platform *platform)
 	dump(platform, "uncached", GCT_ENGINE_RENDER, build_uncached);
 	for (enum gct_geometry i = GCT_TRIANGLES_DRAWN; i < GCT_GEOMETRIES; i++)
 		dump_variant(platform, "geometry", i, (struct gct_scene){ .geometry = i });
-	for (enum gct_pixel_fate i = GCT_PIXELS_BLENDED; i < GCT_PIXEL_FATES; i++)
-		dump_variant(platform, "pixels", i, (struct gct_scene){ .pixels = i });
 }
 
 int main(void)
 {
-	static const char *const with_variants[] = { "bdw", "skl", "icl", "tgl",
+	static const char *const with_variants[] = { "hsw", "bdw", "skl", "icl", "tgl",
 						     "mtl", "lnl", "ptl", NULL };
 	size_t count;
 	const struct gct_platform *platforms = gct_platforms(&count);

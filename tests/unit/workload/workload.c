@@ -139,6 +139,7 @@ static void scenes_that_cannot_be_drawn_are_refused(G_GNUC_UNUSED void **state)
 	const struct gct_scene both = { .geometry = GCT_TRIANGLES_DRAWN,
 					.vertex_exercise = longest,
 					.pixel_exercise = longest };
+	const struct gct_scene discarded = { .pixels = GCT_PIXELS_DISCARDED };
 	const struct gct_scene refused[] = {
 		{ .geometry = GCT_GEOMETRIES },
 		{ .pixels = GCT_PIXEL_FATES },
@@ -152,6 +153,8 @@ static void scenes_that_cannot_be_drawn_are_refused(G_GNUC_UNUSED void **state)
 
 	assert_int_equal(try_scene("tgl", both), 0);
 	assert_int_equal(try_scene("hsw", both), -EOPNOTSUPP);
+	assert_int_equal(try_scene("hsw", discarded), 0);
+	assert_int_equal(try_scene("ivb", discarded), -EOPNOTSUPP);
 	for (size_t i = 0; i < G_N_ELEMENTS(refused); i++)
 		assert_int_equal(try_scene("tgl", refused[i]), -EINVAL);
 }

@@ -21,6 +21,7 @@ static const struct gct_pipeline pipeline = {
 	.has_compute_walker = false,
 	.front_end_needs_urb = true,
 	.has_untyped_cache = false,
+	.discards_by_predicate = true,
 
 	.selecting_sets_clock_gating = false,
 	.selecting_3d_needs_draw = false,

@@ -52,6 +52,7 @@ struct gct_pipeline {
 	bool has_compute_walker; /* Else compute work runs on the media pipeline. */
 	bool front_end_needs_urb; /* That pipeline's, even for work that reads none. */
 	bool has_untyped_cache;
+	bool discards_by_predicate; /* Else a pixel shader needs a header to, and ours do not. */
 
 	/* Workarounds */
 	bool selecting_sets_clock_gating;

@@ -21,6 +21,7 @@ static const struct gct_pipeline pipeline = {
 	.has_compute_walker = true,
 	.front_end_needs_urb = false,
 	.has_untyped_cache = true,
+	.discards_by_predicate = true,
 
 	.selecting_sets_clock_gating = false,
 	.selecting_3d_needs_draw = false,
