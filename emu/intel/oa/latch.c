@@ -8,7 +8,10 @@
 #define TIMER_LAG 128
 #define OTHER_LAG 8192
 
-/* IGT's check of TestOa's ratios fails for reports 1 to 5 clocks apart, and silicon passes it. */
+/*
+ * IGT's non-zero-reason takes 1 from a sixth of the clocks between neighbours, unsigned, and so
+ * fails for two that are 1 to 5 apart. Silicon passes it with a timer beside context switches.
+ */
 #define LATCH_CLOCKS 6
 
 /* Long enough for a guest to wake from its wait and look. */

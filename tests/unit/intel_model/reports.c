@@ -301,6 +301,22 @@ static void switches_and_triggers_write_reports(G_GNUC_UNUSED void **state)
 	}
 }
 
+static void streamed_reports_are_never_1_to_5_clocks_apart(G_GNUC_UNUSED void **state)
+{
+	struct rig *rig = rig_new("skl", NULL);
+
+	for (uint64_t apart = 1; apart <= 6; apart++) {
+		struct intel_counts timer = { .clock = apart * 1000 };
+		struct intel_counts next = { .clock = timer.clock + apart, .b[1] = apart };
+
+		intel_oa_latch(rig->gt->oa[0], OA_REASON_TIMER, &timer);
+		intel_oa_latch(rig->gt->oa[0], OA_REASON_CONTEXT_SWITCH, &next);
+		assert_int_equal(next.clock - timer.clock, apart < 6 ? 0 : apart);
+		assert_int_equal(next.b[1], next.clock - timer.clock);
+	}
+	rig_free(rig);
+}
+
 static void gen12_snapshots_count_only_their_context(G_GNUC_UNUSED void **state)
 {
 	const struct intel_work draw = { .clocks = 5000,
@@ -358,6 +374,7 @@ int main(void)
 		cmocka_unit_test(gen6_drops_a_snapshot_without_a_flush),
 		cmocka_unit_test(gen12_keeps_a_translation_until_it_is_told),
 		cmocka_unit_test(switches_and_triggers_write_reports),
+		cmocka_unit_test(streamed_reports_are_never_1_to_5_clocks_apart),
 		cmocka_unit_test(gen12_snapshots_count_only_their_context),
 		cmocka_unit_test(flexible_counters_follow_the_contexts_image),
 	};
