@@ -8,6 +8,8 @@
 
 /* i915 counts whole MHz x s, of which the slowest GT makes 5 in this time. */
 #define FREQUENCY_SPELL_NS (50 * GCT_NS_PER_MS)
+#define FREQUENCY_SPREAD 1.04
+#define LONGEST_SPELL_NS GCT_NS_PER_S
 #define FREQUENCY_READS 8
 #define SETTLE_NS (2 * GCT_NS_PER_S)
 
@@ -94,11 +96,17 @@ struct bounds mean_frequency(const struct meter *meter)
 		return mean_of_reads(meter);
 
 	const struct meter_reading first = meter_read_moving(meter, "under load");
+	struct meter_reading last;
+	struct bounds elapsed;
 
-	pause_for(FREQUENCY_SPELL_NS);
+	/* On a loaded machine the readings are hard to date, and it takes longer. */
+	do {
+		pause_for(FREQUENCY_SPELL_NS);
+		last = meter_read_moving(meter, "under load");
+		elapsed = meter_elapsed(meter, &first, &last);
+	} while (elapsed.most > elapsed.least * FREQUENCY_SPREAD &&
+		 elapsed.most < LONGEST_SPELL_NS);
 
-	const struct meter_reading last = meter_read_moving(meter, "under load");
-	const struct bounds elapsed = meter_elapsed(meter, &first, &last);
 	const double gain = last.ns - first.ns;
 
 	return (struct bounds){ (gain - 1) * GCT_NS_PER_S / elapsed.most,
