@@ -32,6 +32,7 @@ NOT_THE_DRIVERS = re.compile("|".join([
     # About the virtual machine itself; see docs/gct-vm.md.
     "hrtimer: interrupt took",
     "PCI: Fatal: No config space access function found",
+    "Kernel compiled without mitigations",
     # About the parts of Bonaire that are not emulated; see docs/amd.md.
     r"disabled ip block: [5-8] <",
     "can't access extended configuration space",

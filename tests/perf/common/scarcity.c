@@ -12,6 +12,11 @@
 #define FAILSLAB "/sys/kernel/debug/failslab/"
 #define FAIL_USERCOPY "/sys/kernel/debug/fail_usercopy/"
 
+/* How the drivers and their helpers say that an allocation has failed. */
+#define LACK_OF_MEMORY                                                                   \
+	"Failed (to )?alloc|Cannot allocate|out of memory|Failed to create a rescuer|[ " \
+	"=]-12\\b|-ENOMEM"
+
 /* Far more than any request makes; the largest allocate a few objects for each page of 16 MiB. */
 #define MOST_POINTS 20000
 
@@ -70,6 +75,7 @@ void expect_survives_failed_allocations(struct gct_test *t, struct scarce_reques
 	int result;
 
 	gct_must(t, control < 0 ? -errno : 0, "open " FAIL_NTH);
+	gct_expect_kernel_message(t, LACK_OF_MEMORY);
 	/* This also brings in our own pages, whose faults would take the failure. */
 	expect_success(t, &request, "with nothing failing");
 	for (; make_failing_at(t, &request, control, nth, &result); nth++) {

@@ -80,7 +80,6 @@ GCT_TEST(open_without_memory,
 	struct request request = request_for(t->dev, &full);
 	struct drm_xe_sync sync;
 
-	gct_expect_kernel_message(t, "xe_exec_queue_create failed=-12");
 	add_syncs(t, &request.xe, &sync);
 	request_start_enabled(&request);
 	expect_survives_failed_allocations(t, opening(&request));
