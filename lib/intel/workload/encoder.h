@@ -9,7 +9,7 @@ struct gct_kernel {
 	const struct gct_isa *isa;
 	uint32_t code[GCT_KERNEL_MAX_INSTRUCTIONS][4];
 	unsigned int count;
-	bool loads_uncached; /* From Gfx12.5, its loads from a buffer pass by L1 and L3. */
+	bool loads_uncached; /* From Gfx12.5, its loads from a buffer bypass L1 and L3. */
 };
 
 enum gct_operand_kind {
