@@ -147,6 +147,12 @@ def listing(option: str) -> list[list[str]]:
     return [line.split() for line in text.splitlines()]
 
 
+def list_tests(binaries: Iterable[str], *options: str) -> str:
+    """A test list, in the order of `binaries`."""
+    return "".join(subprocess.check_output([GCT, "run", "-L", "-t", f"^igt@{binary}@", *options],
+                                           text=True) for binary in binaries)
+
+
 def select(names: Iterable[str], patterns: Sequence[str]) -> list[str]:
     names = list(names)
     for pattern in patterns:

@@ -6,21 +6,24 @@ from pathlib import Path
 from lib import campaign
 
 SUBTEST_SECONDS = 60
+QUIET = campaign.ROOT / "build/tests/unit/intel_model/igt_quiet.so"
 
 
-def command(root: Path, name: str) -> list[str]:
-    """A tree of another distribution runs through its own loader."""
+def command(root: Path, name: str, debug_lines: bool) -> list[str]:
+    """A tree runs through its own loader, since it may be of another distribution."""
     binary = root / "usr/libexec/igt-gpu-tools" / name
     libraries = root / "usr/lib/x86_64-linux-gnu"
     if not binary.is_file():
         campaign.refuse(f"there is no {binary}; name a tree that has IGT 2.5")
-    if root == Path("/"):
-        return [str(binary)]
-    return [str(libraries / "ld-linux-x86-64.so.2"), "--library-path", str(libraries), str(binary)]
+    if not debug_lines and not QUIET.is_file():
+        campaign.refuse(f"there is no {QUIET}; build the unit tests, or pass --debug-lines")
+    return [str(libraries / "ld-linux-x86-64.so.2"),
+            "--library-path", f"{libraries}:{QUIET.parent}",
+            *([] if debug_lines else ["--preload", QUIET.name]), str(binary)]
 
 
 def script_for_all(root: Path, name: str) -> str:
     """Runs each subtest but those that suspend the guest, which nothing would wake."""
-    program = shlex.join(command(root, name))
+    program = shlex.join(command(root, name, debug_lines=False))
     return (f'for name in $({program} --list-subtests | grep -v suspend); do '
             f'timeout -k 5 {SUBTEST_SECONDS} {program} --run-subtest "$name"; done')

@@ -50,6 +50,7 @@ class Mutant:
     binaries: tuple[str, ...] = ()  # To run in this order; none for the whole suite.
     mends: tuple[str, ...] = ()  # The tests that pass with these edits, which are then a fix.
     options: tuple[str, ...] = ()  # For scripts/run-guest, without which a fix's bug does not show.
+    is_long: bool = False  # Its tests run only with --long.
 
     def apply(self, tree: Path) -> dict[Path, str]:
         """The new text of each file in `tree` that the bug touches. Nothing is written."""
@@ -77,9 +78,11 @@ def parse_mutant(rule: configparser.SectionProxy, kernel: str) -> Mutant:
             raise RuleError(f"'{key}' is missing")
     lines = rule.get(f"edits-{kernel}", rule.get("edits", "")).splitlines()
     edits = tuple(parse_edit(line, rule["file"]) for line in lines if line)
+    binaries, mends, options = (tuple(rule.get(key, "").split())
+                                for key in ("binaries", "mends", "options"))
     return Mutant(rule.name, rule["driver"].lower(), rule["gpu"].lower(), rule.get("fix", ""),
                   " ".join(rule.get("survives", "").split()), edits,
-                  *(tuple(rule.get(key, "").split()) for key in ("binaries", "mends", "options")))
+                  binaries, mends, options, rule.get("long", "").lower() == "yes")
 
 
 def read_rules(path: Path, kernel: str = "") -> list[Mutant]:

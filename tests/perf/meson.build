@@ -83,6 +83,7 @@ perf_tests = {
     'xe_pmu/power.c',
     'xe_pmu/engines.c',
     'xe_pmu/events.c',
+    'common/scarcity.c',
     'xe_pmu/igt_names.c',
   ),
   'fdinfo': meters + files(
@@ -128,6 +129,7 @@ perf_tests = {
     'xe_oa/pec.c',
     'xe_oa/syncs.c',
     'xe_oa/triggers.c',
+    'common/scarcity.c',
     'xe_oa/reset.c', # Last, because some kernels keep the GPU awake from a GT reset on.
   ),
   'amd_blocks': files('amd_blocks/blocks.c'),

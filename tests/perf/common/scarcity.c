@@ -68,6 +68,13 @@ static bool make_failing_at(struct gct_test *t, const struct scarce_request *req
 	return came;
 }
 
+/* shmem, which holds i915's buffers, gives ENOSPC for an inode that it cannot allocate. */
+static bool tells_of_lack(const struct scarce_request *request, int result)
+{
+	return result == -ENOMEM || result == -ENOSPC || result == -EFAULT ||
+	       result == request->other_error;
+}
+
 void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request)
 {
 	const int control = open(FAIL_NTH, O_RDWR | O_CLOEXEC);
@@ -81,7 +88,7 @@ void expect_survives_failed_allocations(struct gct_test *t, struct scarce_reques
 	for (; make_failing_at(t, &request, control, nth, &result); nth++) {
 		take_back(&request, result);
 		refusals += result < 0;
-		gct_assert_errno(t, result == -ENOMEM || result == -EFAULT ? 0 : result, 0,
+		gct_assert_errno(t, tells_of_lack(&request, result) ? 0 : result, 0,
 				 "allocation or copy %u failed, and the request to %s blames "
 				 "something else",
 				 nth, request.what);

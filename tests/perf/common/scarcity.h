@@ -11,6 +11,7 @@ struct scarce_request {
 	int (*make)(void *data); /* Gives a negative errno, or else what take_back() gets. */
 	void (*take_back)(void *data, int result); /* May be NULL. */
 	void *data;
+	int other_error; /* That it also gives for want of memory, or 0. */
 };
 
 /** take_back_descriptor() - For a request that opens one. */
@@ -19,8 +20,8 @@ void take_back_descriptor(void *data, int fd);
 /**
  * expect_survives_failed_allocations() - Fail each allocation and copy of @request in turn.
  *
- * It must then succeed, or give ENOMEM or EFAULT, and succeed afterwards. The harness and a debug
- * kernel tell whether it left anything behind.
+ * It must then succeed, or give ENOMEM, ENOSPC or EFAULT, and succeed afterwards. The harness and a
+ * debug kernel tell whether it left anything behind.
  */
 void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request);
 

@@ -35,6 +35,9 @@ static struct gct_stream_config fullest_config(struct gct_test *t)
 	struct gct_stream_config config = small_config(t, NULL);
 
 	config.context = gct_test_context(t, config.unit->engine);
+	/* A sampling stream that xe refuses late does lasting harm: see docs/driver-bugs.md. */
+	if (t->dev->driver == GCT_DRIVER_XE)
+		config.sample = config.periodic = false;
 	config.hold_preemption = gct_stream_has(t->dev, GCT_STREAM_HOLD_PREEMPTION);
 	return config;
 }

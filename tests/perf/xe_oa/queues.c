@@ -76,9 +76,12 @@ GCT_TEST(mi_rpc,
 	}
 }
 
-GCT_DEFINE_NEED(need_compute_unit, "a compute engine with counters of its own (OAC)", &gct_need_xe)
+GCT_DEFINE_NEED(need_compute_unit, "a compute engine with A counters of its own (OAC)",
+		&gct_need_xe)
 {
-	gct_require(t, gct_format_default(t->gen, GCT_UNIT_OAC), "%s has no such unit",
+	const struct gct_format *format = gct_format_default(t->gen, GCT_UNIT_OAC);
+
+	gct_require(t, format && gct_format_bits(format, GCT_SLOT_A), "%s has no such unit",
 		    t->dev->facts.platform->title);
 }
 

@@ -1,5 +1,6 @@
 /* Which events xe has, and who may open them. */
 #include "common/pmu_checks.h"
+#include "common/scarcity.h"
 
 GCT_BINARY("xe's perf PMU: the engines' activity, C6 and frequencies.")
 
@@ -91,6 +92,33 @@ GCT_TEST(module_unload, .describe = "xe cannot be unloaded while an event is ope
 	 .needs = GCT_NEEDS(&gct_need_xe, &need_pmu, &gct_need_sole_client))
 {
 	check_event_holds_driver(t);
+}
+
+struct opening {
+	const struct gct_pmu *pmu;
+	struct perf_event_attr attributes;
+};
+
+static int open_event(void *data)
+{
+	const struct opening *opening = data;
+
+	return gct_perf_event_open(&opening->attributes, -1, opening->pmu->cpu, -1);
+}
+
+GCT_TEST(open_without_memory,
+	 .describe = "Whichever allocation or copy fails, an event that keeps its GT awake is "
+		     "refused or opens, and holds nothing afterwards.",
+	 .needs = GCT_NEEDS(&gct_need_xe, &need_pmu, &need_fault_injection),
+	 .tags = GCT_SLOW | GCT_DISRUPTIVE)
+{
+	const uint64_t config = test_event(t, GCT_PMU_BUSY, t->dev->engines).config;
+	struct opening opening = { test_pmu(t), gct_pmu_attributes(test_pmu(t), config) };
+
+	/* xe_pmu_event_init() does not tell a lack of memory from a GT that will not wake. */
+	expect_survives_failed_allocations(t, (struct scarce_request){ "open an event", open_event,
+								       take_back_descriptor,
+								       &opening, -EINVAL });
 }
 
 GCT_TEST(unbind,
