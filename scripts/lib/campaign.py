@@ -20,7 +20,7 @@ GCT_VM = ROOT / "build/gct-vm"
 # A planted bug can make every test wait out its patience.
 TEST_SECONDS = 45
 GUEST_SECONDS = 240
-DEBUG_PATIENCE = 5
+DEBUG_PATIENCE = 8
 GUEST_TIMED_OUT = 124
 DRIVER_DIED = re.compile(r"^gct-vm: (.*(?:kernel|panic|bind|bound|load).*)", re.MULTILINE)
 
@@ -106,6 +106,11 @@ def kernel_choice(text: str) -> str:
 def is_debug_kernel(kernel: str) -> bool:
     config = Path(kernel) / ".config"
     return config.is_file() and "CONFIG_KASAN=y" in config.read_text().split()
+
+
+def patience(kernel: str) -> int:
+    """What timeouts are multiplied by."""
+    return DEBUG_PATIENCE if is_debug_kernel(kernel) else 1
 
 
 def refuse(message: str) -> NoReturn:
@@ -257,18 +262,18 @@ def run_suite(folder: Path, guest: Sequence[str], runner: Sequence[str] = (),
 
 def run_with_bug(arguments: argparse.Namespace, folder: Path, machine: Machine,
                  guest: Sequence[str], runner: Sequence[str] = ()) -> list[Failure]:
-    patience = DEBUG_PATIENCE if is_debug_kernel(arguments.kernel) else 1
+    slowness = patience(arguments.kernel)
     run = run_suite(folder,
                     [*machine.options, "--kernel", arguments.kernel, "--fast-load",
-                     "--timeout", str(GUEST_SECONDS * patience), *guest],
-                    ["--per-test-timeout", str(TEST_SECONDS * patience), "--kill-after", "5",
+                     "--timeout", str(GUEST_SECONDS * slowness), *guest],
+                    ["--per-test-timeout", str(TEST_SECONDS * slowness), "--kill-after", "5",
                      "-t", arguments.include_tests, *runner], arguments.linger)
     if not run.began:
         death = DRIVER_DIED.search((folder / "log.txt").read_text(errors="replace"))
         if death and "--module" in guest:
             return [Failure("the boot", death[1])]
         refuse(f"no test began with {folder.name}; see {folder / 'log.txt'}")
-    if run.status != GUEST_TIMED_OUT or run.seconds < GUEST_SECONDS * patience:
+    if run.status != GUEST_TIMED_OUT or run.seconds < GUEST_SECONDS * slowness:
         return run.failures
     # The test in progress did nothing wrong: the host was slow.
     with open(folder / "log.txt", "ab") as log:

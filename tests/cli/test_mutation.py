@@ -176,6 +176,6 @@ def test_a_line_is_covered_if_any_machine_ran_it_and_headers_do_not_count():
 
 def test_each_fix_names_tests_that_exist(root, build):
     listed = subprocess.check_output([build / "gct", "list"], text=True).split()
-    for kernel in ("7", "6.12", "6.1"):
+    for kernel in ("7", "6.12", "6.1", "debug"):
         for fix in read_rules(root / "tests/fixes.ini", kernel):
             assert fix.mends and {f"igt@{test}" for test in fix.mends} <= set(listed), fix.name
