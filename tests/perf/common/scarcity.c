@@ -103,6 +103,22 @@ void expect_survives_failed_allocations(struct gct_test *t, struct scarce_reques
 	gct_expect_cmp(t, refusals, >, 0, "no failure stops the request to %s", request.what);
 }
 
+/* A daemon may have closed its standard input. */
+static void expect_takes_descriptor_0(struct gct_test *t, const struct scarce_request *request)
+{
+	const int input = dup(STDIN_FILENO);
+
+	close(STDIN_FILENO);
+
+	const int result = request->make(request->data);
+
+	take_back(request, result);
+	dup2(input, STDIN_FILENO);
+	close(input);
+	gct_assert_errno(t, result, 0, "cannot %s once descriptor 0 is free", request->what);
+	expect_success(t, request, "after that one is closed");
+}
+
 void expect_survives_without_descriptors(struct gct_test *t, struct scarce_request request)
 {
 	struct rlimit usual;
@@ -115,5 +131,5 @@ void expect_survives_without_descriptors(struct gct_test *t, struct scarce_reque
 	setrlimit(RLIMIT_NOFILE, &usual);
 	take_back(&request, result);
 	gct_assert_errno(t, result, -EMFILE, "no descriptor is free to %s", request.what);
-	expect_success(t, &request, "after such a request found no descriptor");
+	expect_takes_descriptor_0(t, &request);
 }

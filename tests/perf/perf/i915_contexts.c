@@ -274,6 +274,9 @@ static uint32_t time_switch(struct gct_test *t, struct gct_stream *stream, uint6
 	struct gct_loop *loop = gct_test_loop(t, before, GCT_LOOP_PREEMPTIBLE);
 	uint64_t previous;
 
+	/* The driver's delay works with these, and must not rely on what they hold. */
+	for (int i = 0; t->gen->has_flex_counters && i < GPR_DWORDS; i++)
+		gct_batch_load_register(before, RENDER_GPR_DWORD(i), g_rand_int(t->rand));
 	/* All three wait behind the loop, so that the CPU adds little to the time between them. */
 	gct_batch_timestamp(before, end, 0);
 	gct_batch_timestamp(after, start, 0);

@@ -59,6 +59,17 @@ GCT_TEST(event_list,
 	expect_event(t, GCT_PMU_INTERRUPTS, t->dev->engines, I915_PMU_INTERRUPTS, "");
 }
 
+GCT_TEST(event_format, .describe = "sysfs tells perf which bits of a config name an event.",
+	 .needs = NEEDS_PMU)
+{
+	uint64_t config = 0;
+
+	gct_assert_errno(
+		t, gct_pmu_set_field(test_pmu(t), "i915_eventid", I915_PMU_INTERRUPTS, &config), 0,
+		"perf could not put the number of an event into i915_eventid");
+	gct_expect_hex(t, config, ==, I915_PMU_INTERRUPTS, "the field is not at bit 0");
+}
+
 GCT_TEST(
 	pmu_read,
 	.describe = "Every event in sysfs can be read and opened, also one that gct does not know.",

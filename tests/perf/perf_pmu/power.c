@@ -1,7 +1,10 @@
 /* Each GT's sleep and frequencies. */
+#include <string.h>
+
 #include "common/pmu_checks.h"
 
 #define SUSPENDING_NS (10 * GCT_NS_PER_S)
+#define TIMER_NS (2 * GCT_NS_PER_S) /* 400 of its periods. */
 #define SHORT_AUTOSUSPEND_MS 10
 
 GCT_TEST(rc6,
@@ -58,6 +61,33 @@ GCT_TEST(frequency,
 {
 	for_each_gt (t, engine)
 		check_frequencies(t, engine);
+}
+
+static bool sampling_timer_is_set(void)
+{
+	g_autofree char *timers = gct_read_text("/proc/timer_list");
+
+	return timers && strstr(timers, " i915_sample");
+}
+
+GCT_TEST(timer_stops,
+	 .describe =
+		 "Once its last sampled event is closed, the driver no longer wakes the CPU 200 "
+		 "times a second, though the GPU works on.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &need_frequencies))
+{
+	const struct gct_engine *engine = gt_engine(t, 0);
+
+	load_start(load_new(t, t->dev, engine));
+
+	struct meter *meter = pmu_meter(t, GCT_PMU_REQUESTED_FREQUENCY, engine);
+
+	meter_read_moving(meter, "under load");
+	gct_require(t, gct_wait_for(sampling_timer_is_set(), TIMER_NS),
+		    "/proc/timer_list does not name the driver's timer");
+	close_meter(meter);
+	gct_expect(t, gct_wait_for(!sampling_timer_is_set(), TIMER_NS),
+		   "the timer goes on; does another program read the PMU?");
 }
 
 GCT_TEST(frequency_idle, .describe = "A parked GT adds nothing to either frequency.",

@@ -1,7 +1,9 @@
 /* The query, and what it takes to open a stream. */
+#include <string.h>
 #include <unistd.h>
 
 #include "common/stalls.h"
+#include "common/streams.h"
 #include "intel/eustall/raw.h"
 #include "stream/stream.h"
 
@@ -141,6 +143,11 @@ GCT_TEST(invalid_request,
 	gct_expect_errno(t, try_request(t, &spoilt), -E2BIG, "the chain is a circle");
 	spoilt.base.next_extension = UNMAPPED_ADDRESS;
 	gct_expect_errno(t, try_request(t, &spoilt), -EFAULT, "the chain leads nowhere");
+
+	void *last_bytes = map_cliff(t, sizeof(valid)) - sizeof(valid.base);
+
+	gct_expect_errno(t, try_request(t, memcpy(last_bytes, &valid, sizeof(valid.base))), -EFAULT,
+			 "only the property's header is mapped");
 	gct_expect_errno(t, gct_stall_request(t->dev, DRM_XE_OBSERVATION_OP_ADD_CONFIG, &valid),
 			 -EINVAL, "EU stall sampling has no configs");
 }
@@ -185,15 +192,16 @@ GCT_TEST(invalid_use,
 	gct_expect_errno(t, gct_stall_read(stream, GCT_STALL_RECORD_BYTES, records), -EINVAL,
 			 "the stream was never enabled");
 	for (int i = 0; i < 2; i++)
-		gct_expect_errno(t, gct_stall_enable(stream, true), 0, "it can always be enabled");
+		gct_expect_cmp(t, gct_ioctl(stream->fd, DRM_XE_OBSERVATION_IOCTL_ENABLE, NULL), ==,
+			       0, "it can always be enabled");
 	gct_expect_errno(t, gct_stall_read(stream, GCT_STALL_RECORD_BYTES - 1, records), -EINVAL,
 			 "there is no room for a record");
 	for (size_t i = 0; i < G_N_ELEMENTS(of_oa); i++)
 		gct_expect_errno(t, gct_ioctl(stream->fd, of_oa[i], NULL), -EINVAL,
 				 "only an OA stream has the ioctl %#lx", of_oa[i]);
 	for (int i = 0; i < 2; i++)
-		gct_expect_errno(t, gct_stall_enable(stream, false), 0,
-				 "it can always be disabled");
+		gct_expect_cmp(t, gct_ioctl(stream->fd, DRM_XE_OBSERVATION_IOCTL_DISABLE, NULL), ==,
+			       0, "it can always be disabled");
 	gct_expect_errno(t, gct_stall_read(stream, GCT_STALL_RECORD_BYTES, records), -EINVAL,
 			 "the stream was disabled");
 }

@@ -163,22 +163,15 @@ GCT_TEST(wait_num_reports,
 		       ==, wanted, "the stream was readable with too few records");
 }
 
-GCT_TEST(buffer_overflow,
-	 .describe =
-		 "Records that find a buffer full are dropped, one read says so, the kept ones are "
-		 "whole, and the stream goes on.",
-	 .needs = NEEDS_STALL_DATA, .tags = GCT_SLOW)
+static void expect_overflow_told(struct gct_test *t, struct gct_stall_stream *stream,
+				 const struct stall_work *work, double runs)
 {
-	/* This has the most instructions, and so the most records. */
-	const struct stall_work work = stall_work(t, GCT_DO_BARRIER, 0);
-	const double runs = OVERFILL * (double)stall_capacity(t) / records_per_run(t, &work);
 	const uint64_t until_ns = gct_now_ns() + FILLING_NS * (t->long_mode ? 30 : 1);
-	struct gct_stall_stream *stream = start_stalls(t, (struct gct_stall_config){ 0 });
 
 	for (unsigned int done = 0; done < runs; done += RUNS_AT_ONCE) {
 		gct_require(t, gct_now_ns() < until_ns,
 			    "this GPU writes too few records to fill a buffer in time; try --long");
-		run_stall_work(t, &work, RUNS_AT_ONCE);
+		run_stall_work(t, work, RUNS_AT_ONCE);
 	}
 	/* The driver finds a drop when it looks. After a read, only a new look makes it readable.
 	 */
@@ -196,8 +189,22 @@ GCT_TEST(buffer_overflow,
 
 	gct_expect_range(t, gct_stall_read(stream, room, records), in_one_core - 1,
 			 stall_capacity(t), "one core's buffer at least was full");
-	profile_of(t, &work, records);
-	sample_work(t, stream, &work);
+	profile_of(t, work, records);
+	sample_work(t, stream, work);
+}
+
+GCT_TEST(buffer_overflow,
+	 .describe = "Records that find a buffer full are dropped, one read says so each time, the "
+		     "kept ones are whole, and the stream goes on.",
+	 .needs = NEEDS_STALL_DATA, .tags = GCT_SLOW)
+{
+	/* This has the most instructions, and so the most records. */
+	const struct stall_work work = stall_work(t, GCT_DO_BARRIER, 0);
+	const double runs = OVERFILL * (double)stall_capacity(t) / records_per_run(t, &work);
+	struct gct_stall_stream *stream = start_stalls(t, (struct gct_stall_config){ 0 });
+
+	for (int i = 0; i < 2; i++)
+		expect_overflow_told(t, stream, &work, runs);
 }
 
 static void expect_new_start(struct gct_test *t, struct gct_stall_stream *stream)
