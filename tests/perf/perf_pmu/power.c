@@ -5,6 +5,7 @@
 
 #define SUSPENDING_NS (10 * GCT_NS_PER_S)
 #define TIMER_NS (2 * GCT_NS_PER_S) /* 400 of its periods. */
+#define TIMER_LOOKS 20
 #define SHORT_AUTOSUSPEND_MS 10
 
 GCT_TEST(rc6,
@@ -63,11 +64,16 @@ GCT_TEST(frequency,
 		check_frequencies(t, engine);
 }
 
+/* The list leaves out a timer that fires while it is read. */
 static bool sampling_timer_is_set(void)
 {
-	g_autofree char *timers = gct_read_text("/proc/timer_list");
+	for (int i = 0; i < TIMER_LOOKS; i++) {
+		g_autofree char *timers = gct_read_text("/proc/timer_list");
 
-	return timers && strstr(timers, " i915_sample");
+		if (timers && strstr(timers, " i915_sample"))
+			return true;
+	}
+	return false;
 }
 
 GCT_TEST(timer_stops,
