@@ -24,7 +24,7 @@ DEBUG_PATIENCE = 8
 GUEST_TIMED_OUT = 124
 DRIVER_DIED = re.compile(r"^gct-vm: (.*(?:kernel|panic|bind|bound|load).*)", re.MULTILINE)
 
-FAILED = re.compile(rb"^Subtest \S+: (?:FAIL|CRASH|TIMEOUT)", re.MULTILINE)
+FAILED = re.compile(rb"^Subtest \S+: (?:FAIL|CRASH|TIMEOUT)|^timeout:", re.MULTILINE)
 # In the log of a run that we ended ourselves.
 CUT_SHORT = b"# The campaign ended this run early\n"
 POLL_SECONDS = 0.5
@@ -228,7 +228,8 @@ def wait_for_catch(run: "subprocess.Popen[bytes]", folder: Path, since_ns: int) 
         time.sleep(POLL_SECONDS)
         if not has_begun(folder, since_ns):
             continue
-        failed = sum(len(FAILED.findall(log.read_bytes())) for log in folder.glob("*/out.txt"))
+        failed = sum(len(FAILED.findall(log.read_bytes()))
+                     for name in ("out.txt", "journal.txt") for log in folder.glob(f"*/{name}"))
         if failed > judged:
             judged = failed
             so_far = subprocess.run([GCT, "results", "--format", "json", folder],
