@@ -23,7 +23,8 @@ def command(root: Path, name: str, debug_lines: bool) -> list[str]:
 
 
 def script_for_all(root: Path, name: str, pattern: str) -> str:
-    """Runs each subtest that matches, but those that suspend the guest, which nothing would wake."""
+    """Runs each subtest that matches, unless it suspends the guest, which nothing would wake."""
     program = shlex.join(command(root, name, debug_lines=False))
     return (f'for name in $({program} --list-subtests | grep -P -- {shlex.quote(pattern)} | '
-            f'grep -v suspend); do timeout -k 5 {SUBTEST_SECONDS} {program} --run-subtest "$name"; done')
+            f'grep -v suspend); do '
+            f'timeout -k 5 {SUBTEST_SECONDS} {program} --run-subtest "$name"; done')

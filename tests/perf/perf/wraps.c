@@ -128,8 +128,8 @@ static unsigned int busy_bits(struct gct_test *t)
 
 GCT_DEFINE_NEED(need_40_bits, "a 40-bit busy counter", &gct_need_streams)
 {
-	gct_require(t, busy_bits(t) == 40,
-		    "%s has no 40-bit count of busy cycles", t->dev->facts.platform->title);
+	gct_require(t, busy_bits(t) == 40, "%s has no 40-bit count of busy cycles",
+		    t->dev->facts.platform->title);
 }
 
 GCT_DEFINE_NEED(need_32_bits, "a 32-bit busy counter", &gct_need_streams)

@@ -219,9 +219,10 @@ GCT_TEST(busy_wrap, .describe = "The 32-bit busy counter wraps to 0 and counts o
 		double fewest, most;
 
 		bound_cycles(&m, &fewest, &most);
-		if (!expect_value(&m, "GpuBusyCycles", fewest,
-				  most * (1 + gct_count_tolerance(m.rig.format)),
-				  "the busy counter does not count a loop's cycles near its wrap") ||
+		if (!expect_value(
+			    &m, "GpuBusyCycles", fewest,
+			    most * (1 + gct_count_tolerance(m.rig.format)),
+			    "the busy counter does not count a loop's cycles near its wrap") ||
 		    start + counted > UINT32_MAX)
 			return;
 		counted += m.sums.slots[busy_slot(m.set)];
