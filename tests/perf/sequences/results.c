@@ -3,6 +3,10 @@
 
 #include "request.h"
 
+/* xe has the same numbers. */
+#define ENABLE I915_PERF_IOCTL_ENABLE
+#define DISABLE I915_PERF_IOCTL_DISABLE
+
 /* Of no request that either driver knows. */
 #define UNKNOWN_NUMBER 0x7f
 
@@ -19,9 +23,6 @@ GCT_TEST(plain_results,
 	 .needs = NEEDS_STREAMS)
 {
 	const bool xe = t->dev->driver == GCT_DRIVER_XE;
-	const unsigned long enable = xe ? DRM_XE_OBSERVATION_IOCTL_ENABLE : I915_PERF_IOCTL_ENABLE;
-	const unsigned long disable =
-		xe ? DRM_XE_OBSERVATION_IOCTL_DISABLE : I915_PERF_IOCTL_DISABLE;
 	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
 	const int fd = gct_test_open_stream(t, &config)->fd;
 	uint64_t id =
@@ -29,14 +30,14 @@ GCT_TEST(plain_results,
 	struct drm_xe_oa_stream_status status = { 0 };
 	struct drm_xe_oa_stream_info info = { 0 };
 
-	expect_zero(t, fd, enable, NULL, "enable a stream");
-	expect_zero(t, fd, enable, NULL, "enable a running stream");
+	expect_zero(t, fd, ENABLE, NULL, "enable a stream");
+	expect_zero(t, fd, ENABLE, NULL, "enable a running stream");
 	if (xe) {
 		expect_zero(t, fd, DRM_XE_OBSERVATION_IOCTL_STATUS, &status, "tell the status");
 		expect_zero(t, fd, DRM_XE_OBSERVATION_IOCTL_INFO, &info, "tell the buffer's size");
 	}
-	expect_zero(t, fd, disable, NULL, "disable a stream");
-	expect_zero(t, fd, disable, NULL, "disable a stopped stream");
+	expect_zero(t, fd, DISABLE, NULL, "disable a stream");
+	expect_zero(t, fd, DISABLE, NULL, "disable a stopped stream");
 	gct_expect_errno(t, gct_ioctl(fd, _IO('i', UNKNOWN_NUMBER), NULL), -EINVAL,
 			 "a stream gets an unknown request");
 	gct_expect_cmp(t,
