@@ -20,6 +20,9 @@
 /* Far more than any request makes; the largest allocate a few objects for each page of 16 MiB. */
 #define MOST_POINTS 20000
 
+#define SWEEPS 4
+#define SWEEPING_NS (5 * GCT_NS_PER_S)
+
 GCT_DEFINE_NEED(need_fault_injection, "a kernel with fault injection", &gct_need_root)
 {
 	gct_require(t, !access(FAIL_NTH, W_OK) && !access(FAILSLAB, F_OK),
@@ -75,16 +78,11 @@ static bool tells_of_lack(const struct scarce_request *request, int result)
 	       result == request->other_error;
 }
 
-void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request)
+static void sweep(struct gct_test *t, struct scarce_request request, int control)
 {
-	const int control = open(FAIL_NTH, O_RDWR | O_CLOEXEC);
 	unsigned int refusals = 0, nth = 1;
 	int result;
 
-	gct_must(t, control < 0 ? -errno : 0, "open " FAIL_NTH);
-	gct_expect_kernel_message(t, LACK_OF_MEMORY);
-	/* This also brings in our own pages, whose faults would take the failure. */
-	expect_success(t, &request, "with nothing failing");
 	for (; make_failing_at(t, &request, control, nth, &result); nth++) {
 		take_back(&request, result);
 		refusals += result < 0;
@@ -95,12 +93,26 @@ void expect_survives_failed_allocations(struct gct_test *t, struct scarce_reques
 		gct_assert_cmp(t, nth, <, MOST_POINTS, "the request to %s allocates without end",
 			       request.what);
 	}
-	close(control);
 	take_back(&request, result);
 	gct_info(t, "To %s takes %u allocations and copies, and %u are needed.", request.what,
 		 nth - 1, refusals);
 	gct_assert_errno(t, result, 0, "cannot %s after such requests have failed", request.what);
 	gct_expect_cmp(t, refusals, >, 0, "no failure stops the request to %s", request.what);
+}
+
+void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request)
+{
+	const int control = open(FAIL_NTH, O_RDWR | O_CLOEXEC);
+	const uint64_t until_ns = gct_now_ns() + SWEEPING_NS;
+
+	gct_must(t, control < 0 ? -errno : 0, "open " FAIL_NTH);
+	gct_expect_kernel_message(t, LACK_OF_MEMORY);
+	/* This also brings in our own pages, whose faults would take the failure. */
+	expect_success(t, &request, "with nothing failing");
+	/* The count varies from call to call, so one sweep can step over a point. */
+	for (int i = 0; i < SWEEPS && (!i || t->long_mode || gct_now_ns() < until_ns); i++)
+		sweep(t, request, control);
+	close(control);
 }
 
 /* A daemon may have closed its standard input. */
