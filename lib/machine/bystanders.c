@@ -32,13 +32,21 @@ static bool can_hold_a_driver(const char *file)
 	return false;
 }
 
-static bool any_process_may_hold(void)
+/* A kernel without PID namespaces has no such link. */
+static bool sees_all_processes(void)
 {
 	struct stat namespace;
+
+	if (stat("/proc/self/ns/pid", &namespace))
+		return errno == ENOENT && !access("/proc/self/ns", F_OK);
+	return namespace.st_ino == FIRST_PID_NAMESPACE;
+}
+
+static bool any_process_may_hold(void)
+{
 	glob_t links;
 
-	if (geteuid() || stat("/proc/self/ns/pid", &namespace) ||
-	    namespace.st_ino != FIRST_PID_NAMESPACE ||
+	if (geteuid() || !sees_all_processes() ||
 	    glob("/proc/[0-9]*/fd/*", GLOB_NOSORT, NULL, &links))
 		return true;
 

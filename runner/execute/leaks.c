@@ -12,6 +12,9 @@
 #define YOUNGEST_REPORTED_S 5
 #define COMM_LENGTH 15
 
+/* The first only takes an object's checksum, and min_unref_scans may ask for two more. */
+#define SCANS 3
+
 char *gct_leaks_known(void)
 {
 	return gct_read_text(KMEMLEAK);
@@ -20,15 +23,15 @@ char *gct_leaks_known(void)
 char *gct_leaks_scan(void)
 {
 	const int fd = open(KMEMLEAK, O_WRONLY | O_CLOEXEC);
-	/* An object is reported once it is old enough, and two scans have found it unchanged. */
-	bool scanned = fd >= 0 && gct_write_fully(fd, "scan", strlen("scan"));
+	bool scanned = true;
 
-	if (scanned) {
-		g_usleep((gulong)YOUNGEST_REPORTED_S * G_USEC_PER_SEC);
+	if (fd < 0)
+		return NULL;
+	/* By then kfree_rcu() has also freed what still points to a lost object. */
+	g_usleep((gulong)YOUNGEST_REPORTED_S * G_USEC_PER_SEC);
+	for (int i = 0; i < SCANS && scanned; i++)
 		scanned = gct_write_fully(fd, "scan", strlen("scan"));
-	}
-	if (fd >= 0)
-		close(fd);
+	close(fd);
 	return scanned ? gct_leaks_known() : NULL;
 }
 

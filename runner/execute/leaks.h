@@ -6,7 +6,7 @@
 /** gct_leaks_known() - What kmemleak has found so far; NULL if it cannot be asked. Free it. */
 char *gct_leaks_known(void);
 
-/** gct_leaks_scan() - The same after a search, which takes ten seconds or more. */
+/** gct_leaks_scan() - The same after a search, which takes five seconds or more. */
 char *gct_leaks_scan(void);
 
 /**
