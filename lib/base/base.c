@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -59,6 +60,13 @@ int gct_write_text(const char *path, const char *text)
 
 	close(fd);
 	return result;
+}
+
+bool gct_kernel_is_from(const char *version)
+{
+	struct utsname system;
+
+	return !uname(&system) && strverscmp(system.release, version) >= 0;
 }
 
 char *gct_env_word(const char *name)

@@ -155,22 +155,24 @@ bool gct_gpu_first(const char *filters, struct gct_gpu *gpu)
 	return gct_gpu_pick(0, filters, gpu, NULL);
 }
 
-bool gct_gpu_find(uint16_t vendor, const char *filters, struct gct_gpu *gpu, GError **error)
+bool gct_gpu_prepare(struct gct_gpu *gpu, GError **error)
 {
 	g_autofree char *forced = forced_driver();
 
-	if (!gct_gpu_pick(vendor, filters, gpu, error))
-		return false;
-	if (!geteuid()) {
+	if (!geteuid())
 		gct_journal_pin_drivers();
-		/* Another process may have unloaded the driver before it was pinned. */
-		gct_gpu_at(gpu->slot, gpu);
-		if (!gpu->driver[0] && !bind_driver(gpu, forced, error))
-			return false;
-	}
+	/* Another process may have unloaded the driver before it was pinned. */
+	gct_gpu_refresh(gpu);
+	if (!geteuid() && !gpu->driver[0] && !bind_driver(gpu, forced, error))
+		return false;
 	if (forced && !g_str_equal(gpu->driver, forced) && gpu->driver[0])
 		return gct_set_unfit(error, "bind it to that driver, or unset the variable",
 				     "the GPU at %s is bound to %s, and IGT_FORCE_DRIVER is '%s'",
 				     gpu->slot, gpu->driver, forced);
 	return gct_gpu_check_usable(gpu, error);
+}
+
+bool gct_gpu_find(uint16_t vendor, const char *filters, struct gct_gpu *gpu, GError **error)
+{
+	return gct_gpu_pick(vendor, filters, gpu, error) && gct_gpu_prepare(gpu, error);
 }

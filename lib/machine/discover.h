@@ -40,7 +40,10 @@ GCT_MUST_CHECK bool gct_gpu_find(uint16_t vendor, const char *filters, struct gc
 GCT_MUST_CHECK bool gct_gpu_pick(uint16_t vendor, const char *filters, struct gct_gpu *gpu,
 				 GError **error);
 
-/** gct_gpu_first() - The same for any vendor, without the error. */
+/** gct_gpu_prepare() - The rest of gct_gpu_find(), for a GPU that has been picked. */
+GCT_MUST_CHECK bool gct_gpu_prepare(struct gct_gpu *gpu, GError **error);
+
+/** gct_gpu_first() - gct_gpu_pick() for any vendor, without the error. */
 bool gct_gpu_first(const char *filters, struct gct_gpu *gpu);
 
 /** gct_gpu_is_set_aside() - Whether its driver is not IGT_FORCE_DRIVER's, or none that gct tests.

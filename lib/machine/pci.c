@@ -121,6 +121,17 @@ bool gct_gpu_at(const char *slot, struct gct_gpu *gpu)
 	return false;
 }
 
+void gct_gpu_refresh(struct gct_gpu *gpu)
+{
+	g_autofree char *driver = gct_pci_link(gpu->slot, "driver");
+	g_autofree char *card = g_path_get_basename(gpu->card_node);
+	g_autofree char *cards = gct_pci_path(gpu->slot, "drm");
+	g_autofree char *folder = g_build_filename(cards, card, NULL);
+
+	if (g_strcmp0(driver, gpu->driver) != 0 || access(folder, F_OK))
+		gct_gpu_at(gpu->slot, gpu);
+}
+
 bool gct_pci_is_silent(const char *slot)
 {
 	g_autofree char *path = gct_pci_path(slot, "config");

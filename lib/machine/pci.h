@@ -12,6 +12,9 @@ char *gct_pci_link(const char *slot, const char *link);
 /** gct_gpu_at() - Describe the GPU at @slot as it is now. Return: false if there is none. */
 bool gct_gpu_at(const char *slot, struct gct_gpu *gpu);
 
+/** gct_gpu_refresh() - Describe @gpu anew, which is slow, if its driver or card has changed. */
+void gct_gpu_refresh(struct gct_gpu *gpu);
+
 /** gct_pci_is_silent() - Whether the device has fallen off the bus, so that reads give all ones. */
 bool gct_pci_is_silent(const char *slot);
 

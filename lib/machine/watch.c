@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/utsname.h>
 #include <syslog.h>
 #include <unistd.h>
 
@@ -99,11 +98,9 @@ void gct_watch_begin(const struct gct_gpu *gpu)
 static bool tells_of_reset(const char *text)
 {
 	const char *newer = vendor()->newer_reset_messages;
-	struct utsname system;
 
 	return g_regex_match_simple(vendor()->reset_messages, text, 0, 0) ||
-	       (newer && !uname(&system) && strverscmp(system.release, "7") >= 0 &&
-		g_regex_match_simple(newer, text, 0, 0));
+	       (newer && gct_kernel_is_from("7") && g_regex_match_simple(newer, text, 0, 0));
 }
 
 /* A record is "priority,sequence,time,flags;text", with further lines of keys and values. */

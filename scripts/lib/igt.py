@@ -16,7 +16,7 @@ def command(root: Path, name: str, debug_lines: bool) -> list[str]:
     if not binary.is_file():
         campaign.refuse(f"there is no {binary}; name a tree that has IGT 2.5")
     if not debug_lines and not QUIET.is_file():
-        campaign.refuse(f"there is no {QUIET}; build the unit tests, or pass --debug-lines")
+        campaign.refuse(f"there is no {QUIET}; build the unit tests")
     return [str(libraries / "ld-linux-x86-64.so.2"),
             "--library-path", f"{libraries}:{QUIET.parent}",
             *([] if debug_lines else ["--preload", QUIET.name]), str(binary)]

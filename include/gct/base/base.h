@@ -57,6 +57,9 @@ GCT_MUST_CHECK int gct_write_text(const char *path, const char *text);
  */
 bool gct_env_switch(const char *name, GString *notes);
 
+/** gct_kernel_is_from() - Whether the running kernel is @version, such as "6.11", or later. */
+bool gct_kernel_is_from(const char *version);
+
 /** gct_env_word() - The variable @name without outer white space, or NULL if none is left. */
 char *gct_env_word(const char *name);
 

@@ -4,10 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "intel/device/drop_caches.h"
 #include "machine/bystanders.h"
-
-/* Of the flags that i915_gem_drop_caches takes. This one never waits. */
-#define DROP_RETIRE "4"
 
 static bool is_i915(const struct gct_gpu *gpu)
 {
@@ -82,9 +80,7 @@ const struct gct_gauge *const gct_intel_gauges[] = {
 /* Without execlists, i915 notices only once a second that its last request has ended. */
 void gct_intel_hasten_idling(const struct gct_gpu *gpu)
 {
-	g_autofree char *path = g_build_filename(gpu->debugfs, "i915_gem_drop_caches", NULL);
-
 	if (is_i915(gpu)) {
-		G_GNUC_UNUSED int error = gct_write_text(path, DROP_RETIRE);
+		G_GNUC_UNUSED int error = gct_i915_drop_caches(gpu, GCT_DROP_RETIRE);
 	}
 }

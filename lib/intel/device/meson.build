@@ -1,6 +1,7 @@
 lib_sources += files(
   'bo.c',
   'device.c',
+  'drop_caches.c',
   'engine.c',
   'gauges.c',
   'i915.c',

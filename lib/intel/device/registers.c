@@ -4,17 +4,16 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "intel/device/drop_caches.h"
 #include "machine/pci.h"
 
 /* The rest of the BAR is the global GTT. */
 #define REGISTER_SPACE (2u << 20)
 
-/* For i915_gem_drop_caches: retire requests, and wait until none is left. */
-#define DROP_RETIRE_AND_ACTIVE "0xc"
-
 struct gct_mmio {
 	int forcewake;
-	char *drop_caches; /* NULL under xe, whose GPUs do not mind two accesses at once. */
+	struct gct_gpu gpu;
+	bool waits_for_idle; /* Not under xe, whose GPUs do not mind two accesses at once. */
 	struct gct_pci_mapping registers;
 };
 
@@ -36,8 +35,8 @@ struct gct_mmio *gct_mmio_open(const struct gct_gpu *gpu, GError **error)
 		gpu->debugfs, is_xe ? "forcewake_all" : "i915_forcewake_user", NULL);
 	GCT_AUTO(gct_mmio) *mmio = g_new0(struct gct_mmio, 1);
 
-	if (!is_xe)
-		mmio->drop_caches = g_build_filename(gpu->debugfs, "i915_gem_drop_caches", NULL);
+	mmio->gpu = *gpu;
+	mmio->waits_for_idle = !is_xe;
 	mmio->forcewake = open(forcewake, O_RDONLY | O_CLOEXEC);
 	if (mmio->forcewake < 0)
 		return refuse(error, "hold forcewake", errno, "mount debugfs on /sys/kernel/debug");
@@ -54,7 +53,6 @@ void gct_mmio_close(struct gct_mmio *mmio)
 	gct_pci_unmap(&mmio->registers);
 	if (mmio->forcewake >= 0)
 		close(mmio->forcewake);
-	g_free(mmio->drop_caches);
 	g_free(mmio);
 }
 
@@ -62,7 +60,9 @@ static int prepare_access(const struct gct_mmio *mmio, uint32_t offset)
 {
 	if (offset >= REGISTER_SPACE || offset % sizeof(uint32_t))
 		return -EINVAL;
-	return mmio->drop_caches ? gct_write_text(mmio->drop_caches, DROP_RETIRE_AND_ACTIVE) : 0;
+	if (!mmio->waits_for_idle)
+		return 0;
+	return gct_i915_drop_caches(&mmio->gpu, GCT_DROP_RETIRE | GCT_DROP_ACTIVE);
 }
 
 static volatile uint32_t *register_at(const struct gct_mmio *mmio, uint32_t offset)

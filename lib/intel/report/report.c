@@ -95,15 +95,28 @@ void gct_report_write_header(const struct gct_format *format, void *report, uint
 		store(report, context_offset(format), context, size);
 }
 
+/* Inlined for each usual width, which takes the tests of it out of the loop. */
+static inline void accumulate_run(struct gct_accumulator *sums, struct gct_run run,
+				  unsigned int bits, const void *from, const void *to)
+{
+	run.bits = bits;
+	for (unsigned int i = 0; i < run.count; i++) {
+		const struct gct_field field = gct_run_field(&run, i);
+
+		sums->slots[field.slot] += gct_field_delta(&field, from, to);
+	}
+}
+
 void gct_accumulate(struct gct_accumulator *sums, const struct gct_format *format, const void *from,
 		    const void *to)
 {
 	for (const struct gct_run *run = format->runs; run->count; run++) {
-		for (unsigned int i = 0; i < run->count; i++) {
-			const struct gct_field field = gct_run_field(run, i);
-
-			sums->slots[field.slot] += gct_field_delta(&field, from, to);
-		}
+		if (run->bits == 32)
+			accumulate_run(sums, *run, 32, from, to);
+		else if (run->bits == 64)
+			accumulate_run(sums, *run, 64, from, to);
+		else
+			accumulate_run(sums, *run, run->bits, from, to);
 	}
 }
 

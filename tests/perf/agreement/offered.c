@@ -1,7 +1,4 @@
 /* Where an interface is missing its tests skip, so a driver that loses one would stay green. */
-#include <string.h>
-#include <sys/utsname.h>
-
 #include "eustall/eustall.h"
 #include "fixture/stream.h"
 #include "pmu/pmu.h"
@@ -20,13 +17,6 @@ GCT_DEFINE_NEED(need_whole_gpu, "an Intel GPU that is no virtual function", &gct
 		    "a virtual function has no counters");
 }
 
-static bool kernel_is_from(const char *version)
-{
-	struct utsname system;
-
-	return !uname(&system) && strverscmp(system.release, version) >= 0;
-}
-
 GCT_TEST(interfaces_offered,
 	 .describe = "The driver offers the streams, the PMU and the EU stall sampling that its "
 		     "version has for this GPU.",
@@ -39,9 +29,9 @@ GCT_TEST(interfaces_offered,
 
 	gct_expect(t,
 		   gct_stream_has(t->dev, GCT_STREAM_BASIC) || !t->gen->config_registers ||
-			   !kernel_is_from(ALL_STREAMS_SINCE),
+			   !gct_kernel_is_from(ALL_STREAMS_SINCE),
 		   "the driver offers no counter stream");
-	if (xe && !kernel_is_from(XE_PMU_AND_STALLS_SINCE))
+	if (xe && !gct_kernel_is_from(XE_PMU_AND_STALLS_SINCE))
 		return;
 	if (has_perf)
 		gct_expect_errno(t, gct_pmu_find(t->dev, &pmu), 0, "the driver has no PMU");

@@ -4,11 +4,9 @@
 #include <i915_drm.h>
 #include <unistd.h>
 
+#include "intel/device/drop_caches.h"
 #include "intel/device/i915.h"
 
-/* For debugfs's i915_gem_drop_caches: wait for requests and retire them; wait for parked GTs. */
-#define RETIRE "0xc"
-#define PARK "0x40"
 #define RETIRING_ROUNDS 4
 
 /* i915 samples a GT only once it has seen it wake, so not one that has been awake since loading. */
@@ -202,8 +200,6 @@ void close_meter(struct meter *meter)
 
 void hasten_sleep(struct gct_test *t)
 {
-	g_autofree char *path = g_build_filename(t->dev->gpu.debugfs, "i915_gem_drop_caches", NULL);
-
 	if (gct_kept(t, &waker_key))
 		gct_release(t, gct_kept(t, &waker_key));
 	if (t->dev->driver != GCT_DRIVER_I915)
@@ -211,8 +207,10 @@ void hasten_sleep(struct gct_test *t)
 	/* Retiring a request can make another, which would wait a second for the driver's worker.
 	 */
 	for (int round = 0; round < RETIRING_ROUNDS; round++) {
-		gct_must(t, gct_write_text(path, RETIRE), "write to %s", path);
+		gct_must(t, gct_i915_drop_caches(&t->dev->gpu, GCT_DROP_RETIRE | GCT_DROP_ACTIVE),
+			 "retire requests through debugfs");
 		pause_for(GCT_NS_PER_MS);
 	}
-	gct_must(t, gct_write_text(path, PARK), "write to %s", path);
+	gct_must(t, gct_i915_drop_caches(&t->dev->gpu, GCT_DROP_IDLE),
+		 "park the GTs through debugfs");
 }

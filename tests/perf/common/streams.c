@@ -7,13 +7,25 @@
 
 #include "device/undo.h"
 
-#define MAX_SLOWDOWNS 5
+#define MAX_SLOWDOWNS 7
+#define QUICK_BUFFER_BYTES (4u << 20)
 #define PERF_EVENT_PARANOID "/proc/sys/kernel/perf_event_paranoid"
 
 struct gct_stream_config context_config(struct gct_test *t)
 {
 	return gct_test_snapshot_config(t, gct_test_context(t, first_unit(t)->engine),
 					gct_test_usual_set(t));
+}
+
+struct gct_stream_config quick_config(struct gct_test *t, const struct gct_oa_unit *unit,
+				      uint64_t period_ns)
+{
+	struct gct_stream_config config = periodic_config(t, unit, period_ns);
+
+	if (!t->long_mode && unit != first_unit(t) &&
+	    gct_stream_has(t->dev, GCT_STREAM_BUFFER_SIZE))
+		config.buffer_bytes = QUICK_BUFFER_BYTES;
+	return config;
 }
 
 int try_open(struct gct_test *t, const struct gct_stream_config *config)

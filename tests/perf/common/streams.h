@@ -7,6 +7,9 @@
 /* For tests that call repeat_more_slowly() on every unit. */
 #define LAPS_TIMEOUT_S 600
 
+/* IGT's shortest period, 5 us at 12 MHz. No source says that a unit keeps up a shorter one. */
+#define SHORTEST_EXPONENT 5
+
 /* What i915 allows a user, unless a sysctl says otherwise. */
 #define DEFAULT_MAX_RATE_HZ 100000
 
@@ -18,6 +21,14 @@ static inline uint32_t report_now(struct gct_test *t)
 
 /** context_config() - The least privileged stream for a new context on the first unit. */
 struct gct_stream_config context_config(struct gct_test *t);
+
+/**
+ * quick_config() - As periodic_config(), but any unit after the first gets a buffer of 4 MiB.
+ *
+ * For tests whose time goes with the buffer's size. A long run keeps the default size.
+ */
+struct gct_stream_config quick_config(struct gct_test *t, const struct gct_oa_unit *unit,
+				      uint64_t period_ns);
 
 /** try_open() - Open a stream and close it again. Return: 0 or the error. */
 int try_open(struct gct_test *t, const struct gct_stream_config *config);

@@ -53,7 +53,7 @@ GCT_TEST(buffer_fill,
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
 	for_each_unit (t, unit) {
-		const struct gct_stream_config config = periodic_config(t, unit, BRISK_PERIOD_NS);
+		const struct gct_stream_config config = quick_config(t, unit, BRISK_PERIOD_NS);
 		struct sampling sampling = sampling_start(t, &config);
 
 		gct_test_let_gpu_time_pass(t, fill_ns(&sampling) / 4 * 3);
@@ -116,7 +116,7 @@ GCT_TEST(buffer_lap,
 			     "drm/i915/perf: Consider OA buffer boundary when zeroing out reports"))
 {
 	for_each_unit (t, unit) {
-		struct gct_stream_config config = periodic_config(t, unit, LAP_PERIOD_NS);
+		struct gct_stream_config config = quick_config(t, unit, LAP_PERIOD_NS);
 
 		config.format = most_awkward_format(t, &config);
 		repeat_more_slowly(t, config, try_lap);
@@ -130,8 +130,7 @@ GCT_TEST(enable_disable,
 	 .needs = NEEDS_STREAMS)
 {
 	for_each_unit (t, unit) {
-		const struct gct_stream_config config =
-			periodic_config(t, unit, EASY_PERIOD_NS / 4);
+		const struct gct_stream_config config = quick_config(t, unit, EASY_PERIOD_NS / 4);
 		struct sampling sampling = sampling_open(t, &config);
 		const uint64_t backlog_ns = period_ns(&sampling) * SOME_REPORTS * 2;
 
@@ -158,8 +157,7 @@ GCT_TEST(restart_over_unread_reports,
 	 .needs = NEEDS_STREAMS, .guards = GCT_FIXES("drm/i915/perf: improve tail race workaround"))
 {
 	for_each_unit (t, unit) {
-		const struct gct_stream_config config =
-			periodic_config(t, unit, 4 * EASY_PERIOD_NS);
+		const struct gct_stream_config config = quick_config(t, unit, 4 * EASY_PERIOD_NS);
 		struct sampling sampling = sampling_start(t, &config);
 
 		gct_test_let_gpu_time_pass(t, period_ns(&sampling) * SOME_REPORTS * 2);

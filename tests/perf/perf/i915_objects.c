@@ -1,16 +1,16 @@
 /* A buffer object that a stream leaves behind stays on the driver's lists, unseen by kmemleak. */
 #include "common/streams.h"
+#include "intel/device/drop_caches.h"
 
 #define STREAMS 6
 
-/* For i915_gem_drop_caches: retire requests, wait for idle, and free what has been let go. */
-#define DROP_ALL_UNUSED "0x25c"
+#define DROP_ALL_UNUSED \
+	(GCT_DROP_RETIRE | GCT_DROP_ACTIVE | GCT_DROP_IDLE | GCT_DROP_FREED | GCT_DROP_RCU)
 
 static uint64_t count_objects(struct gct_test *t)
 {
-	g_autofree char *drop = g_build_filename(t->dev->gpu.debugfs, "i915_gem_drop_caches", NULL);
 	g_autofree char *path = g_build_filename(t->dev->gpu.debugfs, "i915_gem_objects", NULL);
-	const int error = gct_write_text(drop, DROP_ALL_UNUSED);
+	const int error = gct_i915_drop_caches(&t->dev->gpu, DROP_ALL_UNUSED);
 	g_autofree char *text = gct_read_text(path);
 
 	gct_require(t, !error && text, "the driver's files in debugfs cannot be used");

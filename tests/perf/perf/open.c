@@ -111,7 +111,7 @@ GCT_TEST(stress_open_close,
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
 	for_each_unit (t, unit) {
-		struct gct_stream_config config = periodic_config(t, unit, EASY_PERIOD_NS / 4);
+		struct gct_stream_config config = quick_config(t, unit, EASY_PERIOD_NS / 4);
 		const struct gct_metric_set *other = gct_test_other_set(t);
 		const uint64_t ids[] = {
 			config.config_id,

@@ -60,13 +60,10 @@ GCT_TEST(disabled_read_error,
 
 	interrupt_after(t, GCT_PATIENCE_NS);
 
-	int result = read_plenty(&sampling);
-
-	/* xe clears the unit's status only to enable it, so the last stream's loss can show. */
-	if (!config.blocking && sampling.capture->losses->len && !sampling.capture->count)
-		result = read_plenty(&sampling);
-	gct_expect_errno(t, result, allowed ? -EAGAIN : no_reports_error(t),
-			 "wrong answer to a read of a stream that was opened disabled");
+	/* Under xe that can crash the kernel, and is left to xe_oa@read-before-first-enable. */
+	if (!allowed)
+		gct_expect_errno(t, read_plenty(&sampling), no_reports_error(t),
+				 "wrong answer to a read of a stream that was opened disabled");
 	gct_expect_errno(t, gct_stream_wait(sampling.stream, SEVERAL_POLLS_NS), -ETIME,
 			 "a stream that was opened disabled polls as readable");
 	sampling_enable(t, &sampling);

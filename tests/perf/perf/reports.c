@@ -1,9 +1,10 @@
 /* What the reports hold: their fields, their reasons and their times. */
 #include "common/streams.h"
 
-/* IGT's range: 5 us to 87 ms at 12 MHz. */
-#define FIRST_EXPONENT 5
+/* IGT's longest period, 87 ms at 12 MHz. */
 #define LAST_EXPONENT 19
+/* Even and odd ones, so that each bit of the field is set in one and clear in another. */
+#define QUICK_EXPONENT_STEP 3
 
 /* Long periods get fewer reports: two late ones still leave most of nine intervals regular. */
 #define FEW_REPORTS 10
@@ -127,7 +128,7 @@ GCT_TEST(oa_formats,
 				continue;
 			gct_dynamic (t, "%s-%s", unit->name, (*format)->name) {
 				struct gct_stream_config config =
-					periodic_config(t, unit, EASY_PERIOD_NS);
+					quick_config(t, unit, EASY_PERIOD_NS);
 
 				config.format = *format;
 				expect_sound_under_load(t, &config);
@@ -193,15 +194,17 @@ static void expect_period_under_load(struct gct_test *t, const struct gct_stream
 GCT_TEST(oa_exponents,
 	 .describe =
 		 "At each exponent from 5 to 19, a busy GPU's timer reports come neither faster "
-		 "nor slower than the period.",
+		 "nor slower than the period. Further units get every third, or all in a long run.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
 	for_each_unit (t, unit) {
 		struct gct_stream_config config = periodic_config(t, unit, EASY_PERIOD_NS);
 		struct gct_batch *batch = gct_test_batch_in(t, gct_test_context(t, unit->engine));
+		const unsigned int step =
+			t->long_mode || unit == first_unit(t) ? 1 : QUICK_EXPONENT_STEP;
 
-		for (config.exponent = FIRST_EXPONENT; config.exponent <= LAST_EXPONENT;
-		     config.exponent++)
+		for (config.exponent = SHORTEST_EXPONENT; config.exponent <= LAST_EXPONENT;
+		     config.exponent += step)
 			expect_period_under_load(t, &config, batch);
 	}
 }

@@ -14,7 +14,7 @@
 #define WAITED_REPORTS 50
 
 /* At first. A reader that stalls for so long gets slower tries. */
-#define LAP_NS (500 * GCT_NS_PER_MS)
+#define LAP_NS (125 * GCT_NS_PER_MS)
 
 static void wait_for_slot(struct gct_test *t, const struct mapping *mapping, size_t index)
 {
@@ -121,7 +121,13 @@ static void expect_laps(struct gct_test *t, const struct gct_oa_unit *unit, size
 	const struct gct_gpu_facts facts = gct_oa_unit_facts(t->dev, unit);
 
 	config.buffer_bytes = bytes;
-	config.exponent = gct_exponent_at_most(&facts, LAP_NS / (bytes / config.format->size));
+	/* It is the bytes that count here, and large reports give them soonest. */
+	for (const struct gct_format *const *format = gct_formats(); *format; format++)
+		if (gct_oa_unit_has_format(t->dev, unit, *format) &&
+		    (*format)->size > config.format->size)
+			config.format = *format;
+	config.exponent = MAX(gct_exponent_at_most(&facts, LAP_NS / (bytes / config.format->size)),
+			      SHORTEST_EXPONENT);
 	repeat_more_slowly(t, config, try_laps);
 }
 
@@ -162,6 +168,37 @@ GCT_TEST(buffer_above_16_mib,
 {
 	for_each_unit (t, unit)
 		expect_laps(t, unit, LARGE_BUFFER_BYTES);
+}
+
+GCT_DEFINE_NEED(need_leave_to_crash, "GCT_MAY_CRASH=1", NULL)
+{
+	g_autoptr(GString) notes = g_string_new(NULL);
+	const bool allowed = gct_env_switch("GCT_MAY_CRASH", notes);
+
+	gct_require(t, allowed,
+		    "%sthis can crash a kernel that has the bug; run it with GCT_MAY_CRASH=1",
+		    notes->str);
+}
+
+GCT_TEST(read_before_first_enable,
+	 .describe = "A stream that has never run has nothing to read, wherever the last stream "
+		     "left the unit's tail pointer.",
+	 .needs = GCT_NEEDS(&need_buffer_size, &need_leave_to_crash, &gct_need_stream_access),
+	 .tags = GCT_DISRUPTIVE)
+{
+	struct gct_stream_config config = periodic_config(t, NULL, FILL_PERIOD_NS);
+	struct sampling sampling = sampling_start(t, &config);
+
+	sampling_collect(t, &sampling, 4 * SMALLEST_BUFFER_BYTES / config.format->size);
+	sampling_close(t, &sampling);
+	config.buffer_bytes = SMALLEST_BUFFER_BYTES;
+	sampling = sampling_open(t, &config);
+
+	/* xe clears the unit's status only to enable it, so the last stream's loss can show. */
+	const int first = read_one(sampling.stream);
+
+	gct_expect_errno(t, first == -EIO ? read_one(sampling.stream) : first, -EAGAIN,
+			 "wrong answer to a read of a stream that has never run");
 }
 
 GCT_TEST(wait_num_reports,

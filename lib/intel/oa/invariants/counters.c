@@ -109,12 +109,17 @@ void gct_counters_init(struct gct_checker *checker)
 	for (unsigned int slot = GCT_SLOT_A; slot < GCT_SLOT_COUNT; slot++)
 		if (gct_format_defines(format, checker->gen, slot))
 			gct_format_field(format, slot, &state->bounded[state->bounded_count++]);
+	state->eus = gct_facts_eus(checker->expected.facts);
+	state->has_clock = gct_format_has(format, GCT_SLOT_CLOCK);
 	if (!set)
 		return;
+	for (unsigned int i = 0; i < GCT_BOOLEAN_COUNTERS; i++)
+		if (gct_format_has(format, GCT_SLOT_B + i) && set->boolean_ratios[i].denominator)
+			state->fixed_ratios |= GCT_BIT(i);
 	if (gct_topology_subslices(&checker->expected.facts->topology) &&
 	    checker->expected.facts->report_timestamp_hz)
 		state->tick_counters = gct_tick_counters(set, format);
-	if (!gct_format_has(format, GCT_SLOT_CLOCK)) {
+	if (!state->has_clock) {
 		const struct gct_counter *clock = gct_metric_set_counter(set, "GpuCoreClocks");
 
 		if (clock && gct_format_has_inputs(format, clock))
@@ -132,7 +137,7 @@ static bool count_clocks(const struct gct_checker *checker, const struct gct_acc
 		return true;
 	}
 	*clocks = deltas->slots[GCT_SLOT_CLOCK];
-	return gct_format_has(checker->expected.format, GCT_SLOT_CLOCK);
+	return checker->counters.has_clock;
 }
 
 /* The clock ticks that fit in an interval at the top frequency, or UINT64_MAX if unknown. */
@@ -157,7 +162,7 @@ static void judge_bounds(struct gct_checker *checker, const struct gct_accumulat
 	const uint64_t index = checker->verdict.reports;
 	const uint64_t ticks = deltas->slots[GCT_SLOT_TIME];
 	const uint64_t possible = most_clocks(facts, ticks);
-	const unsigned int eus = gct_facts_eus(facts);
+	const unsigned int eus = checker->counters.eus;
 	uint64_t clocks, limit;
 
 	if (!count_clocks(checker, deltas, &clocks))
@@ -206,7 +211,7 @@ static void judge_ratios(struct gct_checker *checker, const struct gct_accumulat
 	for (unsigned int i = 0; i < GCT_BOOLEAN_COUNTERS; i++) {
 		const uint64_t count = deltas->slots[GCT_SLOT_B + i];
 
-		if (!gct_format_has(checker->expected.format, GCT_SLOT_B + i) ||
+		if (!(checker->counters.fixed_ratios & GCT_BIT(i)) ||
 		    !gct_ratio_bounds(set, i, clocks, &least, &most))
 			continue;
 		judged = true;

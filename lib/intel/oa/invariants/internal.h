@@ -28,6 +28,9 @@ struct gct_period_state {
 struct gct_counter_state {
 	struct gct_field bounded[GCT_SLOT_COUNT];
 	unsigned int bounded_count;
+	unsigned int eus;
+	unsigned int fixed_ratios; /* A bit for each B counter of the format that has one. */
+	bool has_clock;
 	const struct gct_counter *clock; /* Stands in where the format has no clock. */
 	uint32_t tick_counters; /* See gct_tick_counters(). */
 
