@@ -217,6 +217,19 @@ def test_a_scene_switches_on_what_it_is_about(build, platform):
             for name in VARIANTS} == VARIANTS
 
 
+def test_haswell_culls_alike_in_both_stages_and_streams_from_the_start(build):
+    scenes = [genxml.workloads(build)["hsw", f"geometry-{fate}"] for fate in range(1, 6)]
+    for stage in "3DSTATE_CLIP", "3DSTATE_SF":
+        assert [scene[stage]["Cull Mode"] for scene in scenes] == [
+            "NONE", "FRONT", "FRONT", "NONE", "NONE"]
+    assert all(scene["3DSTATE_CLIP"]["Viewport Z Clip Test Enable"] for scene in scenes)
+    streamed = scenes[-1]
+    assert streamed["3DSTATE_STREAMOUT"]["SO Buffer Enable [0]"]
+    load = streamed["MI_LOAD_REGISTER_IMM"]
+    assert streamed.gen.registers[load["Register Offset"]] == "SO_WRITE_OFFSET0"
+    assert load["Data DWord"] == 0
+
+
 def test_haswell_is_told_when_pixels_may_die_or_get_a_depth(build):
     stages = [genxml.workloads(build)["hsw", f"pixels-{fate}"]["3DSTATE_WM"]
               for fate in range(3, 7)]

@@ -173,6 +173,17 @@ def test_haswell_kernels_that_drop_pixels(build):
     assert ending("pixels-5") == ["mov(16) g120<1>UD 0x3f000000UD nomask", write % 10]
 
 
+def test_haswell_vertex_kernel(build):
+    scene = genxml.workloads(build)["hsw", "geometry-1"]
+    assert disassemble(scene, instructions(scene, scene["3DSTATE_VS"]["Kernel Start Pointer"])) == [
+        "mov(8) g112<1>UD g0<8,8,1>UD nomask",
+        "or(1) g112.5<1>UD g0.5<0,1,0>UD 0x0000ff00UD nomask",
+        *fills("g", 113, [0]),
+        "mov(8) g114<1>UD g2<8,8,1>UD nomask",
+        # The disassembler has gen6's name for the bit that now interleaves the vertices.
+        "send(8) null g112 urb 0 urb_write used complete mlen 3 rlen 0 EOT"]
+
+
 @pytest.mark.parametrize("platform", ["ivb", "hsw", "bdw", "skl", "icl"])
 def test_compute_kernel(build, platform):
     dispatch, kernel = compute_kernel(build, platform)

@@ -53,6 +53,11 @@ bool render_cover_triangle(struct render_job *job, const struct render_vertex *c
 /* Twice the area; positive if the corners run clockwise on the screen. */
 double render_signed_area(const struct render_vertex *corners);
 
+/* vertex_shader.c */
+
+bool render_shade_vertices(struct render_job *job, uint32_t first, struct render_vertex *positions,
+			   unsigned int count);
+
 /* triangles.c */
 
 /* Takes @count triangles through the vertex shader, stream output, the clipper and set-up. */

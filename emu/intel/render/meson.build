@@ -18,5 +18,6 @@ emu_sources += files(
   'thread.c',
   'transfer.c',
   'triangles.c',
+  'vertex_shader.c',
   'vertices.c',
 )

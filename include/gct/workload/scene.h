@@ -54,9 +54,10 @@ unsigned int gct_scene_columns(const struct gct_scene *scene);
 /** gct_scene_colour() - What a rasterized pixel must be afterwards, if it was @before. */
 uint32_t gct_scene_colour(const struct gct_scene *scene, uint32_t before);
 
-/** gct_can_drop_pixels() - Whether a rectangle can meet GCT_PIXELS_DISCARDED and later fates. */
-bool gct_can_drop_pixels(const struct gct_gen *gen);
+/** gct_can_draw_scenes() - Whether there are triangles, GCT_PIXELS_DISCARDED and later fates. */
+bool gct_can_draw_scenes(const struct gct_gen *gen);
 
-/** gct_batch_scene() - Render engine. Any other scene than those needs gct_can_exercise(). */
+/** gct_batch_scene() - Render engine. Blending, a texture or an exercise needs gct_can_exercise().
+ */
 void gct_batch_scene(struct gct_batch *batch, const struct gct_image *target,
 		     const struct gct_scene *scene);

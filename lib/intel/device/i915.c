@@ -30,6 +30,14 @@ int gct_i915_param(const struct gct_device *dev, int param, int *value)
 	return gct_ioctl(dev->fd, DRM_IOCTL_I915_GETPARAM, &request);
 }
 
+bool gct_i915_schedules_with(const struct gct_device *dev, int capability)
+{
+	int capabilities;
+
+	return !gct_i915_param(dev, I915_PARAM_HAS_SCHEDULER, &capabilities) &&
+	       capabilities & capability;
+}
+
 static int run_query(const struct gct_device *dev, struct drm_i915_query_item *item)
 {
 	struct drm_i915_query query = { .num_items = 1, .items_ptr = (uintptr_t)item };

@@ -11,3 +11,6 @@ bool gct_i915_has_perf_revision(const struct gct_device *dev, int least);
 /** gct_i915_query() - The whole answer to a DRM_I915_QUERY_* item. The caller unrefs @out. */
 GCT_MUST_CHECK int gct_i915_query(const struct gct_device *dev, uint64_t query, uint32_t flags,
 				  GBytes **out);
+
+/** gct_i915_schedules_with() - Whether i915 states the I915_SCHEDULER_CAP_* @capability. */
+bool gct_i915_schedules_with(const struct gct_device *dev, int capability);

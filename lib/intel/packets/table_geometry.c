@@ -78,14 +78,17 @@ const struct gct_packet gct_geometry_packets[] = {
 	{ "3DSTATE_GS", RENDER(0x7811), SIZES({ IN(GEN6, GEN75), 7 }, { IN(GEN8, XE3), 10 }) },
 	{ "3DSTATE_STREAMOUT", RENDER(0x781e), SIZES({ IN(GEN7, GEN75), 3 }, { IN(GEN8, XE3), 5 }),
 	  FIELDS(
+		{ "SO Buffer Enable [0]", IN(GEN7, GEN75), BIT(1, 8) },
 		{ "SO Statistics Enable", IN(GEN7, XE3), BIT(1, 25) },
 		{ "Rendering Disable", IN(GEN7, XE3), BIT(1, 30) },
 		{ "SO Function Enable", IN(GEN7, XE3), BIT(1, 31) },
 		{ "Buffer 0 Surface Pitch", IN(GEN8, XE3), BITS(3, 11, 0) }) },
 	{ "3DSTATE_SO_BUFFER", RENDER(0x7918), SIZES({ IN(GEN7, GEN75), 4 }, { IN(GEN8, XE3), 8 }),
 	  FIELDS(
+		{ "Surface Pitch", IN(GEN7, GEN75), BITS(1, 11, 0) },
 		{ "MOCS", IN(GEN7, GEN75), BITS(1, 28, 25) },
 		{ "Surface Base Address", IN(GEN7, GEN75), ADDRESS(2, 31, 2) },
+		{ "Surface End Address", IN(GEN7, GEN75), ADDRESS(3, 31, 2) },
 		STREAM_BUFFER_FIELDS(IN(GEN8, XE3))) },
 	{ "3DSTATE_SO_BUFFER_INDEX_0", RENDER(0x7860), SIZE(IN(GEN12, XE3), 8),
 	  FIELDS(STREAM_BUFFER_FIELDS(IN(GEN12, XE3))) },
@@ -99,9 +102,11 @@ const struct gct_packet gct_geometry_packets[] = {
 
 	{ "3DSTATE_CLIP", RENDER(0x7812), SIZE(IN(GEN6, XE3), 4), FIELDS(
 		{ "Statistics Enable", IN(GEN6, XE3), BIT(1, 10) },
+		{ "Cull Mode", IN(GEN7, GEN75), BITS(1, 17, 16) },
 		{ "Early Cull Enable", IN(GEN7, XE3), BIT(1, 18) },
 		{ "Perspective Divide Disable", IN(GEN6, XE3), BIT(2, 9) },
 		{ "Guardband Clip Test Enable", IN(GEN6, XE3), BIT(2, 26) },
+		{ "Viewport Z Clip Test Enable", IN(GEN6, GEN75), BIT(2, 27) },
 		{ "Viewport XY Clip Test Enable", IN(GEN6, XE3), BIT(2, 28) },
 		{ "Clip Enable", IN(GEN6, XE3), BIT(2, 31) }) },
 	{ "3DSTATE_SF", RENDER(0x7813),

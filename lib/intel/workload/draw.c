@@ -101,7 +101,7 @@ static void emit_vertex_elements(struct gct_builder *b, const struct gct_draw_st
 {
 	if (gct_has_triangles(state)) {
 		GCT_EMIT(b->batch, "3DSTATE_VERTEX_ELEMENTS", SHADER_INPUT(0));
-		gct_batch_emit(b->batch, "3DSTATE_VF_INSTANCING", NULL);
+		gct_batch_emit_if_present(b->batch, "3DSTATE_VF_INSTANCING", NULL);
 		return;
 	}
 	if (b->pipeline->scheme == GCT_SCHEME_GEN5) {
@@ -192,7 +192,7 @@ bool gct_can_draw(const struct gct_gen *gen)
 	return !gen->why_no_draw;
 }
 
-bool gct_can_drop_pixels(const struct gct_gen *gen)
+bool gct_can_draw_scenes(const struct gct_gen *gen)
 {
 	return gct_can_draw(gen) && gen->pipeline->discards_by_predicate;
 }
@@ -271,11 +271,14 @@ void gct_batch_draw(struct gct_batch *batch, const struct gct_image *target,
 	draw(batch, target, &(const struct gct_scene){ *rectangle });
 }
 
+static bool has_exercise(const struct gct_scene *scene)
+{
+	return scene->vertex_exercise.operation || scene->pixel_exercise.operation;
+}
+
 static bool is_valid(const struct gct_scene *scene)
 {
 	const size_t vertices = (size_t)GCT_TRIANGLE_VERTICES * gct_scene_triangles(scene);
-	const bool has_exercise =
-		scene->vertex_exercise.operation || scene->pixel_exercise.operation;
 
 	if (scene->geometry == GCT_TRIANGLES_STREAMED &&
 	    (!scene->stream || scene->stream->size < vertices * sizeof(struct gct_position)))
@@ -285,17 +288,16 @@ static bool is_valid(const struct gct_scene *scene)
 	       gct_exercise_is_valid(&scene->vertex_exercise, false) &&
 	       gct_exercise_is_valid(&scene->pixel_exercise, false) &&
 	       (vertices || !scene->vertex_exercise.operation) &&
-	       !(has_exercise && scene->pixels == GCT_PIXELS_TEXTURED);
+	       !(has_exercise(scene) && scene->pixels == GCT_PIXELS_TEXTURED);
 }
 
 void gct_batch_scene(struct gct_batch *batch, const struct gct_image *target,
 		     const struct gct_scene *scene)
 {
-	const bool only_drops_pixels = scene->geometry == GCT_ONE_RECTANGLE &&
-				       scene->pixels >= GCT_PIXELS_DISCARDED &&
-				       !scene->pixel_exercise.operation;
+	const bool is_rich = has_exercise(scene) || scene->pixels == GCT_PIXELS_BLENDED ||
+			     scene->pixels == GCT_PIXELS_TEXTURED;
 
-	if (!(only_drops_pixels ? gct_can_drop_pixels(batch->gen) : gct_can_exercise(batch->gen)))
+	if (!(is_rich ? gct_can_exercise(batch->gen) : gct_can_draw_scenes(batch->gen)))
 		gct_batch_fail(batch, -EOPNOTSUPP);
 	if (!is_valid(scene))
 		gct_batch_fail(batch, -EINVAL);

@@ -5,7 +5,7 @@
 #include "workload/scene.h"
 
 struct gct_draw_state {
-	const struct gct_scene *scene; /* Before gen8, a rectangle. */
+	const struct gct_scene *scene; /* Before Haswell, a rectangle. */
 	const struct gct_image *target;
 	unsigned int surfaces; /* In the binding table. */
 
@@ -18,6 +18,7 @@ struct gct_draw_state {
 #define GCT_VERTEX_URB_ENTRIES 64 /* The least that every part from Sandybridge on accepts. */
 
 #define GCT_CULL_NONE 1
+#define GCT_CULL_FRONT 2 /* The triangles run clockwise, which is the front unless stated. */
 #define GCT_FIRST_SAMPLE 1 /* As a mask. */
 #define GCT_PIXEL_PAYLOAD_DWORDS 16
 #define GCT_DEPTH_FORMAT_FLOAT 1
@@ -69,11 +70,20 @@ static inline bool gct_tests_depth(const struct gct_draw_state *state)
 	       state->scene->pixels == GCT_PIXELS_FAIL_LATE_DEPTH;
 }
 
-/* triangles.c, from gen8 on. */
+/* triangles.c, from Haswell on. */
 
 static inline bool gct_has_triangles(const struct gct_draw_state *state)
 {
 	return state->scene->geometry != GCT_ONE_RECTANGLE;
+}
+
+static inline uint32_t gct_cull_mode(const struct gct_draw_state *state)
+{
+	const enum gct_geometry geometry = state->scene->geometry;
+
+	return geometry == GCT_TRIANGLES_CULLED_EARLY || geometry == GCT_TRIANGLES_CULLED_LATE ?
+		       GCT_CULL_FRONT :
+		       GCT_CULL_NONE;
 }
 
 /** gct_add_triangles() - Return: the offset of a struct gct_position for each vertex. */

@@ -10,7 +10,6 @@
 
 #define DEREF_PER_POLYGON 1 /* Needed with fewer than 192 entries. */
 #define ALL_COMPONENTS_ACTIVE 3
-#define CULL_FRONT 2 /* The triangles run clockwise, which is the front unless stated. */
 #define COMPARE_LESS 2
 #define DEPTH_IS_COMPUTED 1
 #define ONE_POLYGON_OF_16 3
@@ -87,7 +86,9 @@ void gct_emit_stages_gen7(struct gct_builder *b, const struct gct_draw_state *st
 	GCT_EMIT(b->batch, "3DSTATE_DEPTH_STENCIL_STATE_POINTERS",
 		 { "Pointer to DEPTH_STENCIL_STATE", depth_stencil });
 	GCT_EMIT(b->batch, "3DSTATE_SF", { "Depth Buffer Surface Format", GCT_DEPTH_FORMAT_FLOAT },
-		 { "Cull Mode", GCT_CULL_NONE });
+		 { "Viewport Transform Enable", gct_has_triangles(state) },
+		 { "Statistics Enable", gct_has_triangles(state) },
+		 { "Cull Mode", gct_cull_mode(state) });
 	GCT_EMIT(b->batch, "3DSTATE_SBE", GCT_ONE_ATTRIBUTE_ROW);
 	/* Here Mesa also calls it killing if the alpha test is on. */
 	GCT_EMIT(b->batch, "3DSTATE_WM", { "Statistics Enable", true },
@@ -102,14 +103,11 @@ void gct_emit_stages_gen7(struct gct_builder *b, const struct gct_draw_state *st
 
 static void emit_setup(struct gct_builder *b, const struct gct_draw_state *state)
 {
-	const enum gct_geometry geometry = state->scene->geometry;
 	const bool triangles = gct_has_triangles(state);
-	const bool culled =
-		geometry == GCT_TRIANGLES_CULLED_EARLY || geometry == GCT_TRIANGLES_CULLED_LATE;
 
 	GCT_EMIT(b->batch, "3DSTATE_SF", GCT_IF_PRESENT("Deref Block Size", DEREF_PER_POLYGON),
 		 { "Viewport Transform Enable", triangles }, { "Statistics Enable", triangles });
-	GCT_EMIT(b->batch, "3DSTATE_RASTER", { "Cull Mode", culled ? CULL_FRONT : GCT_CULL_NONE },
+	GCT_EMIT(b->batch, "3DSTATE_RASTER", { "Cull Mode", gct_cull_mode(state) },
 		 GCT_IF_PRESENT("Viewport Z Clip Test Enable", triangles),
 		 GCT_IF_PRESENT("Viewport Z Near Clip Test Enable", triangles),
 		 GCT_IF_PRESENT("Viewport Z Far Clip Test Enable", triangles));

@@ -133,6 +133,7 @@ static const struct gct_isa isas[] = {
 		GEN7_TO_GEN11,
 		OLD_TYPES,
 		.fields = &fields_gen7,
+		.shades_vertex_pairs = true,
 		.send_has_region = true,
 		.thread_end = LEAVE_URB_ENTRY,
 	},

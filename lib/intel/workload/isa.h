@@ -68,6 +68,7 @@ struct gct_isa {
 	bool barrier_counts_threads; /* They are the group's size, and no id. */
 	uint32_t barrier_flags;
 	uint8_t sampler_simd16;
+	bool shades_vertex_pairs; /* A register then has an element of each, and not a component. */
 };
 
 const struct gct_isa *gct_isa_of(enum gct_isa_version version);

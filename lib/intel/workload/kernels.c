@@ -25,6 +25,11 @@
 #define URB_ENTRY_USED (1 << 14)
 #define URB_ENTRY_COMPLETE (1 << 15)
 
+#define URB_WRITE_INTERLEAVED (1 << 14) /* On gen7. */
+#define URB_MASKS_DWORD 5
+#define URB_ALL_CHANNELS 0xff00
+#define PAIR_REGISTERS 3 /* The message's header, the vertices' headers, and their positions. */
+
 #define SAMPLER_LOAD (7 << 12)
 #define SAMPLER_WIDTH(code) ((code) << 17)
 
@@ -109,11 +114,37 @@ struct gct_kernel gct_pixel_kernel(const struct gct_isa *isa, const struct gct_s
 	return kernel;
 }
 
+static struct gct_kernel vertex_pair_kernel(const struct gct_isa *isa)
+{
+	const unsigned int channels = isa->register_dwords;
+	struct gct_kernel kernel = { .isa = isa };
+
+	/* The thread's header has the handles of its two entries. */
+	gct_eu_move(&kernel, channels, GCT_M(0), THREAD_HEADER);
+	gct_eu_compute(&kernel, GCT_EU_OR, 1, gct_eu_dword(GCT_M(0), URB_MASKS_DWORD),
+		       gct_eu_dword(THREAD_HEADER, URB_MASKS_DWORD),
+		       GCT_CONSTANT(URB_ALL_CHANNELS));
+	gct_eu_fill(&kernel, GCT_M(1), 0);
+	gct_eu_move(&kernel, channels, GCT_M(2), GCT_G(GCT_FIRST_ATTRIBUTE_REGISTER));
+	gct_eu_send(&kernel, &(const struct gct_message){
+				     .unit = GCT_TO_URB,
+				     .function = URB_WRITE_INTERLEAVED | URB_ENTRY_COMPLETE,
+				     .payload = { GCT_M(0), PAIR_REGISTERS },
+				     .channels = channels,
+				     .has_header = true,
+				     .masked = true,
+				     .ends_thread = true,
+			     });
+	return kernel;
+}
+
 struct gct_kernel gct_vertex_kernel(const struct gct_isa *isa, const struct gct_exercise *exercise)
 {
 	const unsigned int channels = isa->register_dwords;
 	struct gct_kernel kernel = { .isa = isa };
 
+	if (isa->shades_vertex_pairs)
+		return vertex_pair_kernel(isa);
 	gct_eu_move(&kernel, channels, GCT_M(0), URB_HANDLES);
 	for (unsigned int i = 0; i < VERTEX_HEADER_DWORDS; i++)
 		gct_eu_fill(&kernel, GCT_M(1 + i), 0);

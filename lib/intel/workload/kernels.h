@@ -14,7 +14,7 @@
 /** gct_pixel_kernel() - Gives 16 pixels the scene's colour, or another fate. */
 struct gct_kernel gct_pixel_kernel(const struct gct_isa *isa, const struct gct_scene *scene);
 
-/** gct_vertex_kernel() - Hands on the position of a vertex for each dword of a register. */
+/** gct_vertex_kernel() - Hands on the positions of its vertices. Gen7's takes no exercise. */
 struct gct_kernel gct_vertex_kernel(const struct gct_isa *isa, const struct gct_exercise *exercise);
 
 /** gct_setup_kernel() - Ironlake's triangle set-up, for a primitive with nothing to interpolate. */

@@ -1,6 +1,7 @@
 /* The stages that triangles pass and the rectangle does not. */
 #include "intel/workload/draw.h"
 
+#include "batch/commands.h"
 #include "intel/workload/kernels.h"
 #include "intel/workload/prologue.h"
 
@@ -10,6 +11,7 @@
 #define FIRST_BUFFER 1 /* As a mask. */
 #define POSITION_ELEMENT 1 /* It follows the vertex's header. */
 #define ALL_COMPONENTS 0xf
+#define GEN7_SO_WRITE_OFFSET_0 0x5280
 
 uint32_t gct_add_triangles(struct gct_builder *b, const struct gct_scene *scene)
 {
@@ -36,20 +38,39 @@ void gct_emit_vertex_shader(struct gct_builder *b, const struct gct_draw_state *
 		 GCT_IF_PRESENT("Registers Per Thread", GCT_ALL_REGISTER_BLOCKS));
 }
 
+/* The offset is a register there, which i915's command parser lets a batch write. */
+static void emit_stream_buffer_gen7(struct gct_builder *b, struct gct_bo *stream, size_t bytes)
+{
+	GCT_EMIT(b->batch, "3DSTATE_SO_BUFFER", { "MOCS", b->mocs },
+		 { "Surface Pitch", sizeof(struct gct_position) },
+		 GCT_ADDRESS("Surface Base Address", stream, 0, GCT_USE_WRITE),
+		 GCT_ADDRESS("Surface End Address", stream, bytes, GCT_USE_WRITE));
+	gct_batch_load_register(b->batch, GEN7_SO_WRITE_OFFSET_0, 0);
+}
+
+static void emit_stream_buffer_gen8(struct gct_builder *b, struct gct_bo *stream, size_t bytes)
+{
+	static const char indexed[] = "3DSTATE_SO_BUFFER_INDEX_0";
+
+	GCT_EMIT(b->batch,
+		 gct_packet_by_name(b->batch->gen->layout, indexed) ? indexed : "3DSTATE_SO_BUFFER",
+		 { "SO Buffer Enable", true }, { "MOCS", b->mocs },
+		 GCT_ADDRESS("Surface Base Address", stream, 0, GCT_USE_WRITE),
+		 { "Surface Size", bytes / sizeof(uint32_t) - 1 },
+		 { "Stream Offset Write Enable", true });
+}
+
 /* Gfx12.5 wants the stalls: Wa_16011411144 and Wa_14015946265. */
 void gct_emit_stream_output(struct gct_builder *b, const struct gct_scene *scene)
 {
-	static const char indexed[] = "3DSTATE_SO_BUFFER_INDEX_0";
 	const size_t bytes =
 		sizeof(struct gct_position) * gct_scene_triangles(scene) * GCT_TRIANGLE_VERTICES;
 
 	gct_emit_stall(b, 0);
-	GCT_EMIT(b->batch,
-		 gct_packet_by_name(b->batch->gen->layout, indexed) ? indexed : "3DSTATE_SO_BUFFER",
-		 { "SO Buffer Enable", true }, { "MOCS", b->mocs },
-		 GCT_ADDRESS("Surface Base Address", scene->stream, 0, GCT_USE_WRITE),
-		 { "Surface Size", bytes / sizeof(uint32_t) - 1 },
-		 { "Stream Offset Write Enable", true });
+	if (b->pipeline->scheme == GCT_SCHEME_GEN7)
+		emit_stream_buffer_gen7(b, scene->stream, bytes);
+	else
+		emit_stream_buffer_gen8(b, scene->stream, bytes);
 	gct_emit_stall(b, 0);
 	GCT_EMIT(b->batch, "3DSTATE_SO_DECL_LIST", { "Stream to Buffer Selects [0]", FIRST_BUFFER },
 		 { "Num Entries [0]", 1 }, { "Register Index", POSITION_ELEMENT },
@@ -57,28 +78,33 @@ void gct_emit_stream_output(struct gct_builder *b, const struct gct_scene *scene
 	gct_emit_stall(b, 0);
 	GCT_EMIT(b->batch, "3DSTATE_STREAMOUT", { "SO Function Enable", true },
 		 { "SO Statistics Enable", true }, { "Rendering Disable", true },
-		 { "Buffer 0 Surface Pitch", sizeof(struct gct_position) });
+		 GCT_IF_PRESENT("SO Buffer Enable [0]", true),
+		 GCT_IF_PRESENT("Buffer 0 Surface Pitch", sizeof(struct gct_position)));
 }
 
 void gct_emit_clipper(struct gct_builder *b, const struct gct_draw_state *state)
 {
 	const uint32_t half_side = gct_float_bits(GCT_IMAGE_MAX_SIDE / 2.0F);
-	const uint32_t viewport =
-		GCT_STATE(b, "SF_CLIP_VIEWPORT", { "Viewport Matrix Element m00", half_side },
-			  { "Viewport Matrix Element m11", half_side },
-			  { "Viewport Matrix Element m22", gct_float_bits(1) },
-			  { "Viewport Matrix Element m30", half_side },
-			  { "Viewport Matrix Element m31", half_side },
-			  { "X Min Clip Guardband", gct_float_bits(-1) },
-			  { "X Max Clip Guardband", gct_float_bits(1) },
-			  { "Y Min Clip Guardband", gct_float_bits(-1) },
-			  { "Y Max Clip Guardband", gct_float_bits(1) },
-			  { "X Max ViewPort", gct_float_bits((float)(state->target->width - 1)) },
-			  { "Y Max ViewPort", gct_float_bits((float)(state->target->height - 1)) });
+	const uint32_t viewport = GCT_STATE(
+		b, "SF_CLIP_VIEWPORT", { "Viewport Matrix Element m00", half_side },
+		{ "Viewport Matrix Element m11", half_side },
+		{ "Viewport Matrix Element m22", gct_float_bits(1) },
+		{ "Viewport Matrix Element m30", half_side },
+		{ "Viewport Matrix Element m31", half_side },
+		{ "X Min Clip Guardband", gct_float_bits(-1) },
+		{ "X Max Clip Guardband", gct_float_bits(1) },
+		{ "Y Min Clip Guardband", gct_float_bits(-1) },
+		{ "Y Max Clip Guardband", gct_float_bits(1) },
+		GCT_IF_PRESENT("X Max ViewPort", gct_float_bits((float)(state->target->width - 1))),
+		GCT_IF_PRESENT("Y Max ViewPort",
+			       gct_float_bits((float)(state->target->height - 1))));
 
 	GCT_EMIT(b->batch, "3DSTATE_VIEWPORT_STATE_POINTERS_SF_CLIP",
 		 { "SF Clip Viewport Pointer", viewport });
+	/* Before gen8, the clipper has its own copy of what set-up is told. */
 	GCT_EMIT(b->batch, "3DSTATE_CLIP", { "Clip Enable", true }, { "Statistics Enable", true },
 		 { "Guardband Clip Test Enable", true }, { "Viewport XY Clip Test Enable", true },
+		 GCT_IF_PRESENT("Viewport Z Clip Test Enable", true),
+		 GCT_IF_PRESENT("Cull Mode", gct_cull_mode(state)),
 		 { "Early Cull Enable", state->scene->geometry == GCT_TRIANGLES_CULLED_EARLY });
 }

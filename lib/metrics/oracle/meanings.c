@@ -255,7 +255,7 @@ const struct gct_meaning gct_meanings[] = {
 	  { { "EuActive", "percent" }, { "@EuActive", "percent" }, { "XveActive", "percent" },
 	    { "XVE_ACTIVE", "percent" }, { "XVE_ACTIVE_@", "percent" },
 	    { "XVE_ACTIVE_CYCLES", "events" }, { "XVE_ACTIVE_CYCLES_@", "events" } },
-	  { BETWEEN(DISPATCHES | PIXELS(WRITTEN), PER_THREAD, 1, INFINITY),
+	  { BETWEEN(DISPATCHES | PIXELS(WRITTEN) | TRIANGLES(DRAWN), PER_THREAD, 1, INFINITY),
 	    BETWEEN(IN_ANY_STAGE(FP32), PER_OPERATION, 1, INFINITY) }, IN_SHADERS },
 	{ "eu-stalled",
 	  { { "EuStall", "percent" }, { "@EuStall", "percent" }, { "XveStall", "percent" },

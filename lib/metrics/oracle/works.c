@@ -93,11 +93,10 @@ static bool can_do(const struct gct_gpu_facts *facts, enum gct_work work)
 		return gct_can_dispatch(gen);
 	if (work == GCT_WORK_PIXELS + GCT_PIXELS_WRITTEN)
 		return gct_can_draw(gen);
-	if (work >= GCT_WORK_PIXELS + GCT_PIXELS_DISCARDED && work < GCT_WORK_TRIANGLES)
-		return gct_can_drop_pixels(gen);
+	if (work >= GCT_WORK_PIXELS + GCT_PIXELS_DISCARDED && work < GCT_WORK_IN_VERTEX)
+		return gct_can_draw_scenes(gen) && work_names[work];
 	return gct_can_exercise(gen) &&
-	       (work < GCT_WORK_IN_VERTEX ? work_names[work] != NULL :
-					    gct_work_operation(work) != GCT_DO_NOTHING);
+	       (work < GCT_WORK_IN_VERTEX || gct_work_operation(work) != GCT_DO_NOTHING);
 }
 
 uint64_t gct_works_on(const struct gct_gpu_facts *facts)

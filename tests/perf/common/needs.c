@@ -35,3 +35,13 @@ GCT_DEFINE_NEED(need_media_unit, "a media unit", &gct_need_streams)
 {
 	gct_test_require_feature(t, GCT_STREAM_MEDIA_UNITS);
 }
+
+GCT_DEFINE_NEED(need_leave_to_crash, "GCT_MAY_CRASH=1", NULL)
+{
+	g_autoptr(GString) notes = g_string_new(NULL);
+	const bool allowed = gct_env_switch("GCT_MAY_CRASH", notes);
+
+	gct_require(t, allowed,
+		    "%sa known driver bug makes this cost a reboot; run it with GCT_MAY_CRASH=1",
+		    notes->str);
+}

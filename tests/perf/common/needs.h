@@ -15,3 +15,4 @@ extern const struct gct_need need_flex_counters;
 extern const struct gct_need need_config_switch;
 extern const struct gct_need need_hold_preemption;
 extern const struct gct_need need_media_unit;
+extern const struct gct_need need_leave_to_crash;

@@ -101,21 +101,12 @@ int try_event(struct gct_test *t, uint64_t config)
 	return gct_pmu_group_add(group, config);
 }
 
-bool i915_schedules_with(struct gct_test *t, int capability)
-{
-	int capabilities;
-
-	gct_must(t, gct_i915_param(t->dev, I915_PARAM_HAS_SCHEDULER, &capabilities),
-		 "ask i915 about its scheduler");
-	return capabilities & capability;
-}
-
 static bool is_sampled(struct gct_test *t, enum gct_pmu_figure figure)
 {
 	if (t->dev->driver != GCT_DRIVER_I915)
 		return false;
 	if (figure == GCT_PMU_BUSY)
-		return !i915_schedules_with(t, I915_SCHEDULER_CAP_ENGINE_BUSY_STATS);
+		return !gct_i915_schedules_with(t->dev, I915_SCHEDULER_CAP_ENGINE_BUSY_STATS);
 	return figure != GCT_PMU_SLEEP && figure != GCT_PMU_AWAKE && figure != GCT_PMU_INTERRUPTS;
 }
 
@@ -155,7 +146,7 @@ static void close_waker(void *object)
 void refresh_busy_times(struct gct_test *t)
 {
 	if (t->dev->driver != GCT_DRIVER_I915 || gct_kept(t, &waker_key) ||
-	    !i915_schedules_with(t, I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP))
+	    !gct_i915_schedules_with(t->dev, I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP))
 		return;
 
 	g_autofree char *path = g_build_filename(t->dev->gpu.debugfs, "i915_forcewake_user", NULL);

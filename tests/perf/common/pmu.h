@@ -31,9 +31,6 @@ struct meter *pmu_meter(struct gct_test *t, enum gct_pmu_figure figure,
 			const struct gct_engine *engine);
 void close_meter(struct meter *meter);
 
-/** i915_schedules_with() - Whether i915 states the I915_SCHEDULER_CAP_* @capability. */
-bool i915_schedules_with(struct gct_test *t, int capability);
-
 /**
  * refresh_busy_times() - Where i915 reads the GuC's accounts, keep the GTs awake until
  * hasten_sleep().

@@ -11,6 +11,19 @@
 #define QUICK_BUFFER_BYTES (4u << 20)
 #define PERF_EVENT_PARANOID "/proc/sys/kernel/perf_event_paranoid"
 
+bool stands_for_its_kind(struct gct_test *t, const struct gct_oa_unit *unit)
+{
+	unsigned int twins = 0, before = 0;
+
+	gct_for_each_oa_unit (t->dev, other) {
+		if (other->type == unit->type && other->gt == unit->gt) {
+			twins++;
+			before += other < unit;
+		}
+	}
+	return t->long_mode || before == (t->seed + g_str_hash(t->name)) % MAX(twins, 1);
+}
+
 struct gct_stream_config context_config(struct gct_test *t)
 {
 	return gct_test_snapshot_config(t, gct_test_context(t, first_unit(t)->engine),

@@ -13,6 +13,15 @@
 /* What i915 allows a user, unless a sysctl says otherwise. */
 #define DEFAULT_MAX_RATE_HZ 100000
 
+/** stands_for_its_kind() - Of units of one type on one GT, the seed picks one. --long takes all. */
+bool stands_for_its_kind(struct gct_test *t, const struct gct_oa_unit *unit);
+
+/* As for_each_unit(), for slow tests of code that the driver runs alike on such twins. */
+#define for_each_kind_of_unit(t, unit)            \
+	gct_for_each_oa_unit ((t)->dev, unit)     \
+		if (stands_for_its_kind(t, unit)) \
+			gct_dynamic (t, "%s", (unit)->name)
+
 /** report_now() - The present time, as a report of the first unit would give it. */
 static inline uint32_t report_now(struct gct_test *t)
 {

@@ -2,6 +2,7 @@
 #include <i915_drm.h>
 
 #include "common/pmu.h"
+#include "intel/device/i915.h"
 #include "subject.h"
 
 GCT_DEFINE_NEED(need_time_alone, "each client's time in fdinfo, and no other GPU client",
@@ -12,10 +13,11 @@ GCT_DEFINE_NEED(need_time_alone, "each client's time in fdinfo, and no other GPU
 
 GCT_DEFINE_NEED(need_running_time, "the time of a context that is still running", &need_time_alone)
 {
-	gct_require(t,
-		    !t->dev || t->dev->driver != GCT_DRIVER_I915 ||
-			    !i915_schedules_with(t, I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP),
-		    "under a GuC, i915 learns a context's time only when it leaves the engine");
+	gct_require(
+		t,
+		!t->dev || t->dev->driver != GCT_DRIVER_I915 ||
+			!gct_i915_schedules_with(t->dev, I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP),
+		"under a GuC, i915 learns a context's time only when it leaves the engine");
 }
 
 #define NEEDS_TIME GCT_NEEDS(&need_time_alone)

@@ -35,7 +35,7 @@ GCT_TEST(dispatch_output,
 
 GCT_DEFINE_NEED(need_exercises, "shaders that gct can vary", &gct_need_draws)
 {
-	gct_require(t, gct_can_drop_pixels(t->gen), "gct has only one draw and one dispatch for %s",
+	gct_require(t, gct_can_draw_scenes(t->gen), "gct has only one draw and one dispatch for %s",
 		    t->gen->name);
 }
 

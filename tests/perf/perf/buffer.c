@@ -52,7 +52,7 @@ GCT_TEST(buffer_fill,
 		     "with sound reports. One that is three quarters full is not reported.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
-	for_each_unit (t, unit) {
+	for_each_kind_of_unit (t, unit) {
 		const struct gct_stream_config config = quick_config(t, unit, BRISK_PERIOD_NS);
 		struct sampling sampling = sampling_start(t, &config);
 
@@ -115,7 +115,7 @@ GCT_TEST(buffer_lap,
 			     "drm/i915/perf: Handle non-power-of-2 reports",
 			     "drm/i915/perf: Consider OA buffer boundary when zeroing out reports"))
 {
-	for_each_unit (t, unit) {
+	for_each_kind_of_unit (t, unit) {
 		struct gct_stream_config config = quick_config(t, unit, LAP_PERIOD_NS);
 
 		config.format = most_awkward_format(t, &config);
@@ -156,7 +156,7 @@ GCT_TEST(restart_over_unread_reports,
 		     "left unread.",
 	 .needs = NEEDS_STREAMS, .guards = GCT_FIXES("drm/i915/perf: improve tail race workaround"))
 {
-	for_each_unit (t, unit) {
+	for_each_kind_of_unit (t, unit) {
 		const struct gct_stream_config config = quick_config(t, unit, 4 * EASY_PERIOD_NS);
 		struct sampling sampling = sampling_start(t, &config);
 

@@ -5,7 +5,6 @@
 #include "common/streams.h"
 #include "intel/oa/i915.h"
 
-#define CONTEXT_ID_TIMEOUT_NS (490 * GCT_NS_PER_MS) /* Half a second, less a jiffy. */
 #define SETTLING_NS (500 * GCT_NS_PER_US)
 #define RIVAL_TURNS 3
 #define TIMED_SWITCHES 8
@@ -227,11 +226,46 @@ static void *release_later(void *argument)
 	return NULL;
 }
 
+/* Under a GuC, i915 first runs a request in the context to learn its id, and bounds that wait. */
+static bool asks_for_context_id(struct gct_test *t)
+{
+	return t->gen->query_needs_context &&
+	       gct_i915_schedules_with(t->dev, I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP);
+}
+
+GCT_DEFINE_NEED(need_fixed_context_id, "context ids that i915 chooses", &gct_need_i915)
+{
+	gct_require(t, !asks_for_context_id(t),
+		    "under a GuC every open waits for the context, with a config or without");
+}
+
+GCT_DEFINE_NEED(need_guc_context_id, "context ids that a GuC chooses", &gct_need_i915)
+{
+	gct_require(t, asks_for_context_id(t), "without a GuC, i915 chooses the context's id");
+}
+
+GCT_TEST(refused_open_lets_gpu_sleep,
+	 .describe = "An open that gives up on a busy context leaves it unpinned, so that the GPU "
+		     "can sleep again.",
+	 .needs = GCT_NEEDS(&need_guc_context_id, &need_leave_to_crash, &gct_need_stream_access,
+			    &gct_need_root, &gct_need_sole_client),
+	 .tags = GCT_DISRUPTIVE)
+{
+	const struct gct_stream_config config = context_config(t);
+	struct gct_batch *batch = gct_test_batch_in(t, config.context);
+	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE);
+
+	/* It is the harness that sees a GT stay awake, after the test. */
+	gct_expect_errno(t, try_open(t, &config), -ETIME, "the context is busy for good");
+	gct_release(t, loop);
+	gct_test_wait(t, batch);
+}
+
 GCT_TEST(open_waits_for_config,
 	 .describe =
 		 "Opening a stream returns only once its config has run, even where that has to "
 		 "wait for a busy context.",
-	 .needs = NEEDS_I915_STREAMS,
+	 .needs = GCT_NEEDS(&need_fixed_context_id, &gct_need_stream_access),
 	 .guards = GCT_FIXES("drm/i915/perf: Reintroduce wait on OA configuration completion"))
 {
 	const struct gct_stream_config config = context_config(t);
@@ -250,17 +284,11 @@ GCT_TEST(open_waits_for_config,
 
 	GThread *thread = g_thread_new("releaser", release_later, &releaser);
 	const int error = gct_stream_open(t->dev, &config, &stream);
-	const uint64_t took_ns = gct_now_ns() - (releaser.at_ns - hold_ns);
 	const bool waited = releaser.released;
 
 	g_thread_join(thread);
-	/* Under a GuC, i915 first runs a request to learn the context's id, and bounds that wait.
-	 */
-	if (error != -ETIME || took_ns < CONTEXT_ID_TIMEOUT_NS) {
-		gct_must(t, error, "open a stream on a busy context");
-		gct_expect(t, waited,
-			   "the open returned while its config was still queued behind a batch");
-	}
+	gct_must(t, error, "open a stream on a busy context");
+	gct_expect(t, waited, "the open returned while its config was still queued behind a batch");
 	gct_test_wait(t, batch);
 }
 

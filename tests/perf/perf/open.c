@@ -110,7 +110,7 @@ GCT_TEST(stress_open_close,
 		     "config from the first report on, and harm no batch.",
 	 .needs = NEEDS_STREAMS, .tags = GCT_SLOW)
 {
-	for_each_unit (t, unit) {
+	for_each_kind_of_unit (t, unit) {
 		struct gct_stream_config config = quick_config(t, unit, EASY_PERIOD_NS / 4);
 		const struct gct_metric_set *other = gct_test_other_set(t);
 		const uint64_t ids[] = {

@@ -147,7 +147,7 @@ GCT_TEST(blocking,
 	 .describe = "A blocking read sleeps once, until the kernel's first look after a report.",
 	 .needs = NEEDS_STREAMS)
 {
-	for_each_unit (t, unit)
+	for_each_kind_of_unit (t, unit)
 		expect_default_rhythm(t, unit, true);
 }
 
@@ -157,7 +157,7 @@ GCT_TEST(polling,
 		 "gives reports and the next gives EAGAIN.",
 	 .needs = NEEDS_STREAMS)
 {
-	for_each_unit (t, unit)
+	for_each_kind_of_unit (t, unit)
 		expect_default_rhythm(t, unit, false);
 }
 

@@ -76,9 +76,12 @@ GCT_TEST(open_without_descriptors,
 GCT_TEST(open_without_memory,
 	 .describe =
 		 "Whichever allocation or copy fails, opening a stream says so or succeeds, and "
-		 "leaves its unit and its context usable.",
+		 "leaves its unit and its context usable. Under i915 it takes GCT_MAY_CRASH=1.",
 	 .needs = NEEDS_INJECTION, .tags = GCT_SLOW | GCT_DISRUPTIVE, .timeout_s = 600)
 {
+	if (t->dev->driver == GCT_DRIVER_I915)
+		gct_meet(t, &need_leave_to_crash);
+
 	const struct gct_stream_config full = fullest_config(t), plain = small_config(t, NULL);
 	struct request request = request_for(t->dev, &full);
 	struct drm_xe_sync sync;

@@ -222,7 +222,7 @@ GCT_TEST(streaming,
 		SAMPLES | CONTEXT, CONTEXT, TIMER | CONTEXT,
 	};
 
-	for_each_unit (t, unit) {
+	for_each_kind_of_unit (t, unit) {
 		const unsigned int index = unit - first_unit(t);
 		const struct route route = { GCT_BIT(index), weights_of_streaming };
 		struct walker walker = new_walker(t, route.units);

@@ -162,22 +162,13 @@ GCT_TEST(non_zero_reason_all,
 }
 
 GCT_TEST(buffer_above_16_mib,
-	 .describe = "With a buffer of 32 MiB, each unit's reports stay sound for over a lap.",
+	 .describe =
+		 "With a buffer of 32 MiB, each kind of unit's reports stay sound for over a lap.",
 	 .needs = GCT_NEEDS(&need_buffer_size, &gct_need_stream_access), .tags = GCT_SLOW,
 	 .timeout_s = LAPS_TIMEOUT_S)
 {
-	for_each_unit (t, unit)
+	for_each_kind_of_unit (t, unit)
 		expect_laps(t, unit, LARGE_BUFFER_BYTES);
-}
-
-GCT_DEFINE_NEED(need_leave_to_crash, "GCT_MAY_CRASH=1", NULL)
-{
-	g_autoptr(GString) notes = g_string_new(NULL);
-	const bool allowed = gct_env_switch("GCT_MAY_CRASH", notes);
-
-	gct_require(t, allowed,
-		    "%sthis can crash a kernel that has the bug; run it with GCT_MAY_CRASH=1",
-		    notes->str);
 }
 
 GCT_TEST(read_before_first_enable,

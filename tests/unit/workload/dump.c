@@ -174,6 +174,8 @@ static void dump_variants(const struct gct_platform *platform)
 	for (enum gct_pixel_fate i = exercises ? GCT_PIXELS_BLENDED : GCT_PIXELS_DISCARDED;
 	     i < GCT_PIXEL_FATES; i++)
 		dump_variant(platform, "pixels", i, (struct gct_scene){ .pixels = i });
+	for (enum gct_geometry i = GCT_TRIANGLES_DRAWN; i < GCT_GEOMETRIES; i++)
+		dump_variant(platform, "geometry", i, (struct gct_scene){ .geometry = i });
 	if (!exercises)
 		return;
 	for (enum gct_operation i = GCT_DO_FP32; i < GCT_OPERATIONS; i++) {
@@ -189,8 +191,6 @@ static void dump_variants(const struct gct_platform *platform)
 						 .pixel_exercise = exercise });
 	}
 	dump(platform, "uncached", GCT_ENGINE_RENDER, build_uncached);
-	for (enum gct_geometry i = GCT_TRIANGLES_DRAWN; i < GCT_GEOMETRIES; i++)
-		dump_variant(platform, "geometry", i, (struct gct_scene){ .geometry = i });
 }
 
 int main(void)
