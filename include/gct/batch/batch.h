@@ -23,7 +23,7 @@ struct gct_batch {
 	unsigned int used;
 	unsigned int capacity; /* Not counting the end marker, which always fits. */
 	unsigned int submissions;
-	bool submitted; /* The buffer is the last one sent; the next packet starts a new one. */
+	bool submitted; /* The buffer is the last one sent; the next packet starts a new batch. */
 	bool in_place;
 	int error;
 	char *refusal; /* If the error is a packet that could not be filled: why. */

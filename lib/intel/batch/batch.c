@@ -10,6 +10,8 @@
 
 /* The end marker, and a filler that makes the length a whole number of qwords. */
 #define END_DWORDS 2
+/* To the buffer that was sent: as the last one, and in the list of those in use. */
+#define OWN_REFERENCES 2
 
 static void release_use(void *element)
 {
@@ -38,11 +40,23 @@ void gct_batch_use(struct gct_batch *batch, struct gct_bo *bo, unsigned int use)
 	g_array_append_val(batch->buffers, buffer);
 }
 
+/* Making and binding a buffer takes the driver far longer than a short batch takes the GPU. */
+static int get_buffer(struct gct_batch *batch, struct gct_bo **out)
+{
+	struct gct_bo *last = batch->last_sent;
+
+	/* A loop or a test that still holds the last one may yet write to it. */
+	if (!last || last->references > OWN_REFERENCES || gct_bo_wait(last, 0))
+		return gct_bo_create(batch->dev, (batch->capacity + END_DWORDS) * sizeof(uint32_t),
+				     out);
+	*out = gct_bo_ref(last);
+	return 0;
+}
+
 static int start_buffer(struct gct_batch *batch)
 {
 	GCT_AUTO(gct_bo) *bo = NULL;
-	int error =
-		gct_bo_create(batch->dev, (batch->capacity + END_DWORDS) * sizeof(uint32_t), &bo);
+	int error = get_buffer(batch, &bo);
 
 	if (error)
 		return error;

@@ -11,11 +11,14 @@
 #define VIDEO_PAGE_SIZE (64u << 10)
 #define PAGE_TABLE_REACH (2u << 20)
 
+static uint64_t alignment(const struct gct_bo *bo)
+{
+	return bo->memory == GCT_MEMORY_DEVICE ? PAGE_TABLE_REACH : VIDEO_PAGE_SIZE;
+}
+
 static uint64_t footprint(const struct gct_bo *bo)
 {
-	uint64_t alignment = bo->dev->facts.platform->discrete ? PAGE_TABLE_REACH : VIDEO_PAGE_SIZE;
-
-	return GCT_ALIGN(bo->size, alignment);
+	return GCT_ALIGN(bo->size, alignment(bo));
 }
 
 static bool place_from(struct gct_bo *bo, uint64_t address)
@@ -23,12 +26,12 @@ static bool place_from(struct gct_bo *bo, uint64_t address)
 	struct gct_device *dev = bo->dev;
 	GList *above = dev->placed;
 
-	for (; above; above = above->next) {
+	for (address = GCT_ALIGN(address, alignment(bo)); above; above = above->next) {
 		const struct gct_bo *other = above->data;
 
 		if (address + footprint(bo) <= other->address)
 			break;
-		address = MAX(address, other->address + footprint(other));
+		address = MAX(address, GCT_ALIGN(other->address + footprint(other), alignment(bo)));
 	}
 	if (address + footprint(bo) > ADDRESS_LIMIT)
 		return false;
