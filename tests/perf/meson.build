@@ -17,6 +17,7 @@ perf_tests = {
   # One binary under IGT's name, so that a farm's lists of igt@perf@... carry over.
   'perf': files(
     'perf/buffer.c',
+    'perf/config_memory.c',
     'perf/configs.c',
     'perf/contexts.c',
     'perf/i915_configs.c',
