@@ -208,7 +208,7 @@ def boot(request, boots, guest, root, build, tmp_path_factory):
         (folder / "script").write_text("\n".join([
             *this.steps(), *(radeonsi_steps(root, build, gpu) if compares else []),
             "dmesg -l emerg,alert,crit,err,warn >log"]))
-        options = ["--kernel", kernel, "--fast-load", "--fault-switch=switch",
+        options = ["--kernel", kernel, "--fault-switch=switch",
                    *(f"--fault={fault}" for fault in this.faults)]
         this.result = guest(gpu, ["sh", "script"], cwd=folder, options=options)
         this.files = {path.name: path.read_text() for path in folder.iterdir()}

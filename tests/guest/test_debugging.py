@@ -37,7 +37,7 @@ def test_the_manuals_commands_for_ftrace_and_drm_debug(guest, root, build, tmp_p
     sections = page[page.index("## ftrace"):page.index("## gdb on the kernel")]
     commands = "\n".join(re.findall(r"^    ([a-z].*)", sections, re.M))
     (tmp_path / "build").symlink_to(build)
-    done = guest("hsw", commands.replace("less ", "head "), cwd=tmp_path)
+    done = guest("hsw", commands.replace("less ", "head "), cwd=tmp_path, traceable=True)
     assert done.stdout.count("SUCCESS (") == 2, done.stdout + done.stderr
     assert "i915_perf_open_ioctl [i915]() {" in done.stdout
     assert "OA timer exponent too high" in done.stdout

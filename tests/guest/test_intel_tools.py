@@ -46,8 +46,7 @@ kill $!
 
 
 def test_intel_gpu_top_shows_a_spinning_engine_as_busy(guest, build, tmp_path):
-    done = guest("tgl", f"PERF_PMU='{build}/tests/perf/perf_pmu'\n{WATCH}", cwd=tmp_path,
-                 options=["--fast-load"])
+    done = guest("tgl", f"PERF_PMU='{build}/tests/perf/perf_pmu'\n{WATCH}", cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
     shares = re.findall(r'"busy": "?([\d.]+)', (tmp_path / "top").read_text())
     assert max(map(float, shares)) > 80

@@ -88,7 +88,7 @@ def machine(request, guest, build, mesa_metrics, tmp_path_factory):
 
     setup = f"set -e; export PATH='{build}':'{build}/tests/perf':$PATH GCT_METRICS=$PWD/catalog"
     setup += f" OTHER_SETS='{' '.join(OTHER_UNITS[it.gpu])}' IGT_RECORDER='{it.igt_recorder or ''}'"
-    done = guest(it.gpu, setup + SCRIPT, cwd=it.folder, options=["--fast-load"])
+    done = guest(it.gpu, setup + SCRIPT, cwd=it.folder)
     it.log = done.stdout + done.stderr
     assert done.returncode == 0, it.log
     return it
@@ -168,7 +168,7 @@ def test_a_core_that_is_fused_off_is_left_out(guest, build, mesa_metrics, tmp_pa
     machine = Machine("ptl", build, tmp_path)
     machine.compile_sets(mesa_metrics)
     done = guest("ptl", f"'{build}/gct' record -o TestOa --set TestOa -t 100ms --metrics catalog",
-                 cwd=tmp_path, options=["--fast-load"])
+                 cwd=tmp_path)
     assert done.returncode == 0, done
 
     total = machine.total("TestOa")

@@ -52,7 +52,7 @@ def test_an_arc_beside_an_integrated_gpu(guest, environment, tmp_path):
 @pytest.mark.parametrize("intel, amd", PAIRS)
 def test_a_radeon_beside_an_integrated_gpu(guest, environment, tmp_path, intel, amd):
     done = guest(f"{intel},{amd}", "gct survey -t perf@report-timestamps -t busy-within-elapsed && "
-                 "tar -xf gct-survey.tar.gz --no-same-owner", options=["--fast-load"],
+                 "tar -xf gct-survey.tar.gz --no-same-owner",
                  cwd=tmp_path, env=environment)
     assert done.returncode == 0, done.stdout + done.stderr
     assert results_by_gpu(tmp_path / "gct-survey") == {

@@ -347,7 +347,7 @@ def test_the_real_driver_reloads_behind_another_card(guest):
         echo "again=$(cards)"
         echo "signed=$(($(cat /proc/sys/kernel/tainted) >> 13 & 1 ^ 1))"
     """
-    result = guest("skl", script)
+    result = guest("skl", script, traceable=True)
 
     assert (result.returncode, result.stderr) == (0, "")
     assert facts(result.stdout) == {"first": "card0", "again": "card1", "signed": "1"}

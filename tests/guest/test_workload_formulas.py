@@ -52,7 +52,7 @@ def test_a_fault_is_named_with_its_counter_its_work_and_both_values(
                    cwd=tmp_path, check=True)
     faults = [f"--fault={name}" for name in FAULTS if gpu == "lnl" or "triangle" not in name]
     command = [build / "tests/perf/known-work", "--run-subtest", tests, "--metrics", "sets"]
-    result = guest(gpu, command, options=["--strict", "--fast-load", *faults], cwd=tmp_path)
+    result = guest(gpu, command, options=["--strict", *faults], cwd=tmp_path)
     assert result.returncode == TEST_FAILED, result.stderr[-4000:]
     assert [counter for counter, work in findings.items() if not re.search(
         rf"\.{counter} counts [\d.]+ for {work}.*, and should count \d", result.stdout)] == []

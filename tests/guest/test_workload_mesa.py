@@ -73,8 +73,7 @@ def newer_python(root):
 def run_clear(guest, root, gpu):
     python = newer_python(root) if gpu == "lnl" else [sys.executable]
     result = guest(gpu, ["env", "INTEL_DEBUG=bat", *python, "-I", "-S",
-                         root / "tests/guest/mesa_clear.py", str(WIDTH), str(HEIGHT)],
-                   options=["--fast-load"])
+                         root / "tests/guest/mesa_clear.py", str(WIDTH), str(HEIGHT)])
     assert result.returncode == 0, result.stderr[-4000:]
     return result
 

@@ -41,7 +41,7 @@ def outcomes(log):
 def test_each_state_packet_is_needed(guest, build, tmp_path, gpu):
     console = tmp_path / "console"
     result = guest(gpu, [build / "tests/unit/workload/omit-packets"],
-                   options=["--strict", "--fast-load", "--console", console])
+                   options=["--strict", "--console", console])
     assert result.returncode == 122, result.stderr[-4000:]
     results, complaints = outcomes(result.stdout), console.read_text()
 

@@ -42,7 +42,16 @@ static int count_unparked_gts(const struct gct_gpu *gpu)
 {
 	if (!is_i915(gpu))
 		return -ENOENT;
-	return count_phrase(gct_read_matching("%s/gt*/rps_boost", gpu->debugfs), "GPU busy? yes");
+
+	const int count =
+		count_phrase(gct_read_matching("%s/gt*/rps_boost", gpu->debugfs), "GPU busy? yes");
+
+	if (count >= 0)
+		return count;
+	/* Where the GuC sets the frequency there is no such file, and this tells of the first GT.
+	 */
+	return count_phrase(gct_read_matching("%s/i915_runtime_pm_status", gpu->debugfs),
+			    "GPU idle: no");
 }
 
 /* A screen that is lit takes and drops these as it likes. The file needs PM_ADVANCED_DEBUG. */
