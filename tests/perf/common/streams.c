@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "device/undo.h"
+#include "harness/internal.h"
 
 #define MAX_SLOWDOWNS 7
 #define QUICK_BUFFER_BYTES (4u << 20)
@@ -13,15 +14,12 @@
 
 bool stands_for_its_kind(struct gct_test *t, const struct gct_oa_unit *unit)
 {
-	unsigned int twins = 0, before = 0;
-
-	gct_for_each_oa_unit (t->dev, other) {
-		if (other->type == unit->type && other->gt == unit->gt) {
-			twins++;
-			before += other < unit;
-		}
-	}
-	return t->long_mode || before == (t->seed + g_str_hash(t->name)) % MAX(twins, 1);
+	if (t->long_mode || gct_options.dynamic_subtests)
+		return true;
+	for (const struct gct_oa_unit *earlier = first_unit(t); earlier < unit; earlier++)
+		if (earlier->type == unit->type && earlier->gt == unit->gt)
+			return false;
+	return true;
 }
 
 struct gct_stream_config context_config(struct gct_test *t)

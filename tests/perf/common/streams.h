@@ -13,7 +13,11 @@
 /* What i915 allows a user, unless a sysctl says otherwise. */
 #define DEFAULT_MAX_RATE_HZ 100000
 
-/** stands_for_its_kind() - Of units of one type on one GT, the seed picks one. --long takes all. */
+/**
+ * stands_for_its_kind() - Whether @unit is the first of its type on its GT.
+ *
+ * With --long, or if the user names dynamic subtests, every unit does.
+ */
 bool stands_for_its_kind(struct gct_test *t, const struct gct_oa_unit *unit);
 
 /* As for_each_unit(), for slow tests of code that the driver runs alike on such twins. */
