@@ -7,7 +7,9 @@ import pytest
 
 TEST_FAILED = 98
 
-FAULTS = ["pixel-fates-lost", "triangle-fates-lost", "shader-messages-lost", "instructions-lost"]
+SHADER_FAULTS = ["pixel-fates-lost", "shader-messages-lost", "instructions-lost"]
+FAULTS = {"lnl": [*SHADER_FAULTS, "triangle-fates-lost"], "mtl": SHADER_FAULTS,
+          "hsw": ["vertex-threads-lost"]}
 # For each counter, the work that must show it wrong.
 XE2_FINDINGS = {
     "PIXEL_BLEND": "blended pixels",
@@ -43,14 +45,15 @@ XE_LPG_FINDINGS = {
 @pytest.mark.parametrize("gpu, file, tests, findings", [
     ("lnl", "oa-lnl.xml", "vendor-*-formulas", XE2_FINDINGS),
     ("mtl", "oa-mtlgt3.xml", "vendor-basic-formulas", XE_LPG_FINDINGS),
-], ids=["lnl", "mtl"])
+    ("hsw", "oa-hsw.xml", "vendor-basic-formulas", {"VsThreads": "drawn triangles"}),
+], ids=["lnl", "mtl", "hsw"])
 def test_a_fault_is_named_with_its_counter_its_work_and_both_values(
         guest, build, mesa_metrics, tmp_path, gpu, file, tests, findings):
     if not (mesa_metrics / file).exists():
         pytest.skip(f"the Mesa that could be had lacks {file}")
     subprocess.run([build / "gct", "metrics", "compile", mesa_metrics / file, "-o", "sets"],
                    cwd=tmp_path, check=True)
-    faults = [f"--fault={name}" for name in FAULTS if gpu == "lnl" or "triangle" not in name]
+    faults = [f"--fault={name}" for name in FAULTS[gpu]]
     command = [build / "tests/perf/known-work", "--run-subtest", tests, "--metrics", "sets"]
     result = guest(gpu, command, options=["--strict", *faults], cwd=tmp_path)
     assert result.returncode == TEST_FAILED, result.stderr[-4000:]

@@ -80,6 +80,7 @@ static uint32_t chip_parts(const struct intel_chip *chip, bool xe)
 					 !chip->gts[0]->oa[0].unit->snapshot_may_be_redirected,
 				 PART_USER_GGTT) |
 			 part_if(chip->verx10 >= 75, PART_PIXEL_TESTS) |
+			 part_if(chip->verx10 >= 75 && chip->verx10 < 200, PART_VERTEX_THREADS) |
 			 part_if(chip->verx10 >= 80, PART_EXERCISES) |
 			 part_if(chip->verx10 >= 120, PART_UNEQUAL_PIPES) |
 			 part_if(intel_render_dispatches(chip->verx10), PART_DISPATCHES) |

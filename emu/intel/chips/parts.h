@@ -34,6 +34,7 @@ enum intel_part {
 	PART_PIXEL_TESTS = BIT(27), /* The model discards pixels, and tests depth and alpha. */
 	PART_ENDLESS_TIMESLICES = BIT(28), /* The driver asks the GuC for them. */
 	PART_DENIED_REGISTERS = BIT(29), /* The driver's whitelist has entries that deny. */
+	PART_VERTEX_THREADS = BIT(30), /* The model runs them, and a fixed counter counts them. */
 };
 
 uint32_t intel_board_parts(const struct intel_board *board, const char *driver_name);

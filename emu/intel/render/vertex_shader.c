@@ -163,6 +163,8 @@ bool render_shade_vertices(struct render_job *job, uint32_t first, struct render
 			return false;
 	}
 	render_add_load(job, kernel, INTEL_STAGE_VS, (count + each - 1) / each, count);
+	if (intel_engine_has_fault(job->engine, FAULT_VERTEX_THREADS_LOST))
+		job->work.events[INTEL_EVENT_THREADS + INTEL_STAGE_VS] = 0;
 	if (render_get(job, &statistics))
 		job->work.statistics[INTEL_STAT_VS_INVOCATIONS] += count;
 	return true;
