@@ -125,7 +125,7 @@ static bool load_inputs(struct render_thread *thread, uint64_t first_vertex, uns
 	    first + place_of(job, 0, elements, 0) > RENDER_GRFS * dwords)
 		return render_malformed(job, "the vertex shader's inputs do not fit its registers");
 	render_start_thread(thread, dwords);
-	thread->channels = render_bits(UINT32_MAX, count * dwords / thread_vertices(job) - 1, 0);
+	thread->channels = (1U << (shades_pairs(job) ? count * RENDER_COMPONENTS : count)) - 1;
 	if (shades_pairs(job))
 		render_set_dword(thread, CHANNEL_MASKS_DWORD, 0);
 	for (unsigned int i = 0; i < thread_vertices(job); i++) {
