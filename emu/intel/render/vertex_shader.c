@@ -4,6 +4,7 @@
 
 #define ENTRY_DWORDS (2 * RENDER_COMPONENTS)
 #define PAIR 2
+#define VERTEX_CHANNELS 0xfU /* Those of the first of a pair. */
 #define CHANNEL_MASKS_DWORD 5
 #define ALL_CHANNEL_MASKS 0xff00
 
@@ -125,10 +126,14 @@ static bool load_inputs(struct render_thread *thread, uint64_t first_vertex, uns
 	    first + place_of(job, 0, elements, 0) > RENDER_GRFS * dwords)
 		return render_malformed(job, "the vertex shader's inputs do not fit its registers");
 	render_start_thread(thread, dwords);
-	thread->channels = (1U << (shades_pairs(job) ? count * RENDER_COMPONENTS : count)) - 1;
+	thread->channels = 0;
 	if (shades_pairs(job))
 		render_set_dword(thread, CHANNEL_MASKS_DWORD, 0);
 	for (unsigned int i = 0; i < thread_vertices(job); i++) {
+		if (i < count)
+			thread->channels |= shades_pairs(job) ?
+						    VERTEX_CHANNELS << i * RENDER_COMPONENTS :
+						    1U << i;
 		render_set_dword(thread, handles + i, ~i);
 		for (unsigned int index = 0; index < elements; index++) {
 			struct render_vertex element = { 0 };

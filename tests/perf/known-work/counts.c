@@ -1,5 +1,6 @@
 /* Raw counters against the size of the work. */
 #include "raw.h"
+#include "works.h"
 
 static void count_and_double(struct gct_test *t, unsigned int parts)
 {
@@ -34,6 +35,39 @@ GCT_TEST(dispatch_counts,
 	 .needs = GCT_NEEDS(&gct_need_dispatches, &gct_need_counters, &need_undisturbed_snapshots))
 {
 	count_and_double(t, GCT_JOB_DISPATCH);
+}
+
+GCT_DEFINE_NEED(need_vertex_threads, "a fixed counter of vertex threads", &gct_need_streams)
+{
+	const struct raw_counter *counter = raw_counters(t);
+
+	while (counter->name && counter->meaning != VERTEX_THREADS)
+		counter++;
+	gct_require(t, counter->name, "%s has no fixed counter of vertex threads", t->gen->name);
+}
+
+GCT_TEST(triangle_counts,
+	 .describe = "Triangles start a vertex shader's thread for every 1 to 16 vertices.",
+	 .needs = GCT_NEEDS(&gct_need_draws, &need_vertex_threads, &gct_need_stream_access,
+			    &gct_need_sole_client))
+{
+	const enum gct_work work = GCT_WORK_TRIANGLES + GCT_TRIANGLES_DRAWN;
+	struct bench *bench = bench_new(t);
+	const struct watch watch = watch_start(t, gct_test_own_set(t, GCT_SET_BASIC), NULL);
+
+	gct_test_take_engine(t, bench_batch(bench, work));
+	for (enum gct_trial_size size = 0; size < GCT_TRIAL_SIZES; size++) {
+		const size_t start = watch_mark(t, &watch);
+		const struct gct_trial trial = bench_run(bench, work, size);
+		const struct gct_accumulator deltas =
+			watch_deltas(&watch, start, watch_mark(t, &watch));
+		const struct gct_bounds due = gct_trial_threads(&trial, GCT_STAGE_VERTEX);
+
+		gct_expect_range(t, (double)raw_count(t, &deltas, VERTEX_THREADS), due.least,
+				 due.most,
+				 "the counter of VS threads miscounts %" PRIu64 " drawn triangles",
+				 (uint64_t)trial.primitives);
+	}
 }
 
 static struct gct_accumulator count_copy_in_stream(struct gct_test *t)

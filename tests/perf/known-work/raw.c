@@ -22,7 +22,7 @@ static const struct raw_counter sandybridge[] = {
 };
 
 static const struct raw_counter gen7[] = {
-	{ A(5), UNUSED_STAGE, "VS threads" },
+	{ A(5), VERTEX_THREADS, "VS threads" },
 	{ A(10), UNUSED_STAGE, "HS threads" },
 	{ A(15), UNUSED_STAGE, "DS threads" },
 	{ A(20), COMPUTE_THREADS, "CS threads" },
@@ -39,7 +39,7 @@ static const struct raw_counter gen7[] = {
 };
 
 static const struct raw_counter gen8[] = {
-	{ A(1), UNUSED_STAGE, "VS threads" },
+	{ A(1), VERTEX_THREADS, "VS threads" },
 	{ A(2), UNUSED_STAGE, "HS threads" },
 	{ A(3), UNUSED_STAGE, "DS threads" },
 	{ A(4), COMPUTE_THREADS, "CS threads" },
@@ -119,6 +119,7 @@ static void expect_raw_count(struct gct_test *t, const struct raw_counter *count
 
 	switch (counter->meaning) {
 	case UNUSED_STAGE:
+	case VERTEX_THREADS: /* A job's rectangle has no vertex shader. */
 		break;
 	case SAMPLES:
 		least = most = pixels;

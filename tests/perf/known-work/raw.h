@@ -11,6 +11,7 @@ enum meaning {
 	SAMPLES_OR_QUADS, /* IGT's tests expect the first, Intel's formulas the second. */
 	PIXELS_OR_QUADS, /* Intel's formulas scale it as they do the above, so it is as doubtful. */
 	QUADS,
+	VERTEX_THREADS,
 	PIXEL_THREADS,
 	COMPUTE_THREADS,
 	THREAD_GROUPS,
