@@ -1,6 +1,7 @@
 # What the tests of the kernel's own totals of time share.
 meters = files('common/load.c', 'common/meter.c', 'common/spell.c', 'common/pmu.c')
-pmu_checks = meters + files('common/pmu_engines.c', 'common/pmu_interface.c', 'common/pmu_power.c')
+pmu_checks = meters + files('common/pmu_engines.c', 'common/pmu_interface.c', 'common/pmu_power.c',
+  'common/rebinding.c')
 
 # Each binary's sources, in the order in which their tests run. They are listed here because a
 # meson.build in a binary's folder would make a build folder where the binary belongs.
@@ -22,12 +23,12 @@ perf_tests = {
     'perf/contexts.c',
     'perf/i915_configs.c',
     'perf/i915_contexts.c',
-    'perf/i915_objects.c',
     'perf/i915_open.c',
     'perf/i915_sseu.c',
     'perf/i915_triggers.c',
     'perf/inputs.c',
     'perf/main.c',
+    'perf/objects.c',
     'perf/open.c',
     'perf/permissions.c',
     'perf/power.c',
@@ -132,6 +133,7 @@ perf_tests = {
     'xe_oa/pec.c',
     'xe_oa/syncs.c',
     'xe_oa/triggers.c',
+    'common/rebinding.c',
     'common/scarcity.c',
     'xe_oa/reset.c', # Last, because some kernels keep the GPU awake from a GT reset on.
   ),

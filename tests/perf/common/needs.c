@@ -2,6 +2,8 @@
 
 #include "report/report.h"
 
+#define MAY_CRASH "GCT_MAY_CRASH"
+
 GCT_DEFINE_NEED(need_context_ids, "reports with reasons and context ids", &gct_need_streams)
 {
 	gct_require(t, gct_id_rules(t->gen)->reasons,
@@ -36,10 +38,17 @@ GCT_DEFINE_NEED(need_media_unit, "a media unit", &gct_need_streams)
 	gct_test_require_feature(t, GCT_STREAM_MEDIA_UNITS);
 }
 
+bool may_crash(void)
+{
+	g_autoptr(GString) notes = g_string_new(NULL);
+
+	return gct_env_switch(MAY_CRASH, notes);
+}
+
 GCT_DEFINE_NEED(need_leave_to_crash, "GCT_MAY_CRASH=1", NULL)
 {
 	g_autoptr(GString) notes = g_string_new(NULL);
-	const bool allowed = gct_env_switch("GCT_MAY_CRASH", notes);
+	const bool allowed = gct_env_switch(MAY_CRASH, notes);
 
 	gct_require(t, allowed,
 		    "%sa known driver bug makes this cost a reboot; run it with GCT_MAY_CRASH=1",

@@ -16,3 +16,6 @@ extern const struct gct_need need_config_switch;
 extern const struct gct_need need_hold_preemption;
 extern const struct gct_need need_media_unit;
 extern const struct gct_need need_leave_to_crash;
+
+/** may_crash() - Whether that need is met, for a test that can also do a part of its work. */
+bool may_crash(void);

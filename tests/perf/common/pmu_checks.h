@@ -30,6 +30,7 @@ extern const struct gct_need need_minutes;
 /* pmu_interface.c */
 
 void check_refused_modes(struct gct_test *t);
+void check_file_modes(struct gct_test *t);
 void check_privilege(struct gct_test *t);
 void check_faulting_read(struct gct_test *t);
 void check_event_holds_driver(struct gct_test *t);

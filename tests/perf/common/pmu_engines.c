@@ -175,14 +175,25 @@ void check_disabled_event(struct gct_test *t)
 	const struct gct_engine *engine = first_engine(t);
 	struct gct_pmu_group *group = test_group(t);
 	struct meter *meter = meter_in_group(t, group, GCT_PMU_BUSY, engine);
+	const struct meter *witness = busy_meter(t, engine);
 
 	load_start(load_new(t, t->dev, engine));
-	meter_read_moving(meter, "under load");
+
+	const double last_read_ns = meter_read_moving(meter, "under load").ns;
+	const double witnessed_ns = meter_read(witness).ns;
+
+	gct_assert(t,
+		   gct_wait_for(meter_read(witness).ns - witnessed_ns >= 2 * SHORT_SPELL_NS,
+				GCT_PATIENCE_NS),
+		   "under load, a second event of %s does not gain the time", engine->name);
 	gct_must(t, gct_pmu_group_enable(group, false), "disable the event");
 	expect_still(&meter, 1, "while it is disabled");
 
 	const struct meter_reading disabled = meter_read(meter);
 
+	gct_expect_cmp(t, disabled.ns - last_read_ns, >=, SHORT_SPELL_NS,
+		       "%s has lost the time from its last reading until it was disabled",
+		       meter->name);
 	gct_must(t, gct_pmu_group_enable(group, true), "enable the event");
 	expect_no_more_than_elapsed(meter, &disabled, "when it was enabled again");
 	expect_running(meter, SHORT_SPELL_NS, "after it was enabled again");

@@ -1,13 +1,16 @@
 /* Opening and reading events, and their life beside the device's. */
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/pmu_checks.h"
+#include "common/rebinding.h"
 #include "machine/module.h"
-#include "machine/pci.h"
 
 #define ANY (-1)
 #define THIS_PROCESS 0
+#define ABSENT_TYPE INT32_MAX
+#define READ_ONLY 0444
 
 /* From this level of perf_event_paranoid, only the privileged may watch the whole machine. */
 #define SYSTEM_WIDE_FORBIDDEN 1
@@ -41,16 +44,43 @@ static int try_attributes(const struct perf_event_attr *attributes, int pid, int
 void check_refused_modes(struct gct_test *t)
 {
 	const struct gct_pmu *pmu = test_pmu(t);
-	struct perf_event_attr attributes = gct_pmu_attributes(pmu, usual_event(t).config);
+	const struct perf_event_attr attributes = gct_pmu_attributes(pmu, usual_event(t).config);
+	struct perf_event_attr spoilt = attributes;
 
 	gct_assert_errno(t, try_attributes(&attributes, ANY, pmu->cpu), 0, "this event is valid");
 	gct_expect_errno(t, try_attributes(&attributes, THIS_PROCESS, ANY), -EINVAL,
 			 "the GPU's time cannot follow a process");
 	gct_expect_errno(t, try_attributes(&attributes, THIS_PROCESS, pmu->cpu), -EINVAL,
 			 "the GPU's time cannot follow a process, on one CPU either");
-	attributes.sample_period = 1;
-	gct_expect_errno(t, try_attributes(&attributes, ANY, pmu->cpu), -EINVAL,
+	spoilt.sample_period = 1;
+	gct_expect_errno(t, try_attributes(&spoilt, ANY, pmu->cpu), -EINVAL,
 			 "the PMU has no interrupt to sample with");
+	spoilt = attributes;
+	spoilt.sample_type = PERF_SAMPLE_BRANCH_STACK;
+	spoilt.branch_sample_type = PERF_SAMPLE_BRANCH_ANY;
+	gct_expect_errno(t, try_attributes(&spoilt, ANY, pmu->cpu), -EOPNOTSUPP,
+			 "the PMU records no branches");
+	/* Perf offers such an event to each PMU in turn, until one does not give ENOENT. */
+	spoilt = attributes;
+	spoilt.type = ABSENT_TYPE;
+	gct_expect_errno(t, try_attributes(&spoilt, ANY, pmu->cpu), -ENOENT,
+			 "no PMU has this type");
+}
+
+void check_file_modes(struct gct_test *t)
+{
+	g_autofree char *path = g_build_filename(test_pmu(t)->folder, "events", NULL);
+	g_autoptr(GDir) events = g_dir_open(path, 0, NULL);
+
+	gct_assert(t, events, "there is no %s", path);
+	for (const char *name; (name = g_dir_read_name(events));) {
+		g_autofree char *file = g_build_filename(path, name, NULL);
+		struct stat status;
+
+		gct_must(t, stat(file, &status) ? -errno : 0, "look at %s", file);
+		gct_expect_hex(t, status.st_mode & ALLPERMS, ==, READ_ONLY,
+			       "%s is not for all to read, and no more", file);
+	}
 }
 
 void check_privilege(struct gct_test *t)
@@ -115,15 +145,12 @@ void check_unbind(struct gct_test *t)
 	const struct gct_pmu *pmu = test_pmu(t);
 	const uint64_t config = usual_event(t).config;
 	struct gct_pmu_group *group = open_usual_event(t);
-	g_autofree char *unbind = gct_pci_path(gpu.slot, "driver/unbind");
-	struct gct_undo *undo;
 	uint64_t before, after;
 
 	gct_must(t, gct_pmu_group_read(group, &before), "read the event");
 	gct_release(t, g_steal_pointer(&t->dev));
-	gct_must(t, gct_undo_binding(&gpu, &undo), "record that the GPU is bound");
-	gct_test_undo_at_end(t, undo);
-	gct_must(t, gct_write_text(unbind, gpu.slot), "unbind %s", gpu.driver);
+
+	struct gct_undo *undo = unbind_gpu(t, &gpu);
 
 	gct_expect(t, !g_file_test(pmu->folder, G_FILE_TEST_EXISTS), "the PMU outlives its GPU");
 	gct_expect_errno(t, try_event(t, config), -ENOENT, "the GPU is gone");
@@ -141,4 +168,5 @@ void check_unbind(struct gct_test *t)
 	gct_release(t, undo);
 	gct_expect(t, g_file_test(pmu->folder, G_FILE_TEST_EXISTS),
 		   "the PMU has not come back with its GPU");
+	expect_old_device_freed(t, &gpu);
 }

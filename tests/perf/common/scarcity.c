@@ -53,9 +53,16 @@ static void expect_success(struct gct_test *t, const struct scarce_request *requ
 	gct_assert_errno(t, result, 0, "cannot %s %s", request->what, when);
 }
 
-/* Return: whether the request came as far as its @nth allocation or copy. */
-static bool make_failing_at(struct gct_test *t, const struct scarce_request *request, int control,
-			    unsigned int nth, int *result)
+static int open_control(struct gct_test *t)
+{
+	const int control = open(FAIL_NTH, O_RDWR | O_CLOEXEC);
+
+	return gct_must(t, control < 0 ? -errno : control, "open " FAIL_NTH);
+}
+
+/* Return: by how many the request fell short of an @nth allocation or copy. */
+static unsigned int make_failing_at(struct gct_test *t, const struct scarce_request *request,
+				    int control, unsigned int nth, int *result)
 {
 	char text[16];
 
@@ -64,11 +71,15 @@ static bool make_failing_at(struct gct_test *t, const struct scarce_request *req
 	*result = request->make(request->data);
 
 	/* If the failure is still to come, it can meet either of these calls, which is as good. */
-	const bool came = pread(control, text, sizeof(text), 0) > 0 && text[0] == '0';
+	const ssize_t length = pread(control, text, sizeof(text) - 1, 0);
 
-	if (!came && write(control, "0", 1) < 0 && errno != EFAULT)
+	text[MAX(length, 0)] = '\0';
+
+	const unsigned int left = length > 0 ? g_ascii_strtoull(text, NULL, 10) : 1;
+
+	if (left && write(control, "0", 1) < 0 && errno != EFAULT)
 		gct_must(t, -errno, "write to " FAIL_NTH);
-	return came;
+	return left;
 }
 
 /* shmem, which holds i915's buffers, gives ENOSPC for an inode that it cannot allocate. */
@@ -80,10 +91,10 @@ static bool tells_of_lack(const struct scarce_request *request, int result)
 
 static void sweep(struct gct_test *t, struct scarce_request request, int control)
 {
-	unsigned int refusals = 0, nth = 1;
+	unsigned int refusals = 0, nth = request.spared + 1;
 	int result;
 
-	for (; make_failing_at(t, &request, control, nth, &result); nth++) {
+	for (; !make_failing_at(t, &request, control, nth, &result); nth++) {
 		take_back(&request, result);
 		refusals += result < 0;
 		gct_assert_errno(t, tells_of_lack(&request, result) ? 0 : result, 0,
@@ -100,12 +111,28 @@ static void sweep(struct gct_test *t, struct scarce_request request, int control
 	gct_expect_cmp(t, refusals, >, 0, "no failure stops the request to %s", request.what);
 }
 
+unsigned int count_allocations(struct gct_test *t, struct scarce_request request)
+{
+	const int control = open_control(t);
+	unsigned int most = 0;
+
+	for (int i = 0; i < SWEEPS; i++) {
+		int result;
+		const unsigned int left =
+			make_failing_at(t, &request, control, MOST_POINTS, &result);
+
+		take_back(&request, result);
+		most = MAX(most, MOST_POINTS - left);
+	}
+	close(control);
+	return most;
+}
+
 void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request)
 {
-	const int control = open(FAIL_NTH, O_RDWR | O_CLOEXEC);
+	const int control = open_control(t);
 	const uint64_t until_ns = gct_now_ns() + SWEEPING_NS;
 
-	gct_must(t, control < 0 ? -errno : 0, "open " FAIL_NTH);
 	gct_expect_kernel_message(t, LACK_OF_MEMORY);
 	/* This also brings in our own pages, whose faults would take the failure. */
 	expect_success(t, &request, "with nothing failing");

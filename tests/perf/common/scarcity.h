@@ -12,6 +12,7 @@ struct scarce_request {
 	void (*take_back)(void *data, int result); /* May be NULL. */
 	void *data;
 	int other_error; /* That it also gives for want of memory, or 0. */
+	unsigned int spared; /* So many of its first allocations and copies do not fail. */
 };
 
 /** take_back_descriptor() - For a request that opens one. */
@@ -24,6 +25,9 @@ void take_back_descriptor(void *data, int fd);
  * debug kernel tell whether it left anything behind.
  */
 void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request);
+
+/** count_allocations() - The most allocations and copies that @request makes in a few tries. */
+unsigned int count_allocations(struct gct_test *t, struct scarce_request request);
 
 /** expect_survives_without_descriptors() - The same for EMFILE, on any kernel. */
 void expect_survives_without_descriptors(struct gct_test *t, struct scarce_request request);

@@ -10,6 +10,9 @@
 /* IGT's shortest period, 5 us at 12 MHz. No source says that a unit keeps up a shorter one. */
 #define SHORTEST_EXPONENT 5
 
+/* Of xe's buffers. */
+#define SMALLEST_BUFFER_BYTES (128u << 10)
+
 /* What i915 allows a user, unless a sysctl says otherwise. */
 #define DEFAULT_MAX_RATE_HZ 100000
 

@@ -18,7 +18,7 @@
 #define OAR_OACONTROL 0x2960
 #define EU_PERF_CNTL0 0xe458
 
-struct resting_bits {
+struct known_bits {
 	enum gct_register_group group; /* Of the GPUs that have them, */
 	enum gct_register_group but_not; /* which may be 0. */
 	uint32_t offset, mask, value;
@@ -27,7 +27,7 @@ struct resting_bits {
 };
 
 /* As the drivers' *_disable_metric_set() and *_oa_disable() leave them. */
-static const struct resting_bits resting[] = {
+static const struct known_bits resting[] = {
 	{ GCT_ALLOWS_HASWELL_MUX, 0, GEN7_OACONTROL, GCT_BIT(0), 0, "the OA unit runs" },
 	{ GCT_ALLOWS_GEN8_MUX, 0, GEN8_OACONTROL, GCT_BIT(0), 0, "the OA unit runs" },
 	{ GCT_ALLOWS_OAG, 0, OAG_OACONTROL, GCT_BIT(0), 0, "the OA unit runs" },
@@ -48,6 +48,16 @@ static const struct resting_bits resting[] = {
 	  "the media GT measures latency", &gct_xe3 },
 };
 
+/* As *_enable_metric_set() leave them. A register with an instance in each core may read as 0. */
+static const struct known_bits working[] = {
+	{ GCT_ALLOWS_HASWELL_MUX, 0, MISCCPCTL, GCT_BIT(0), 0,
+	  "the render clock's trunk may be gated" },
+	{ GCT_ALLOWS_HASWELL_MUX, 0, UCGCTL1, GCT_BIT(7), GCT_BIT(7),
+	  "the command streamer's clock may be gated" },
+	{ GCT_ALLOWS_XE_HP_OAG, 0, SQCNT1, GCT_BIT(30) | GCT_BIT(29), GCT_BIT(30) | GCT_BIT(29),
+	  "the super queue does not count, or report" },
+};
+
 GCT_DEFINE_NEED(need_registers, "a kernel that lets root read the GPU's registers", &gct_need_root)
 {
 	g_autoptr(GError) error = NULL;
@@ -56,7 +66,8 @@ GCT_DEFINE_NEED(need_registers, "a kernel that lets root read the GPU's register
 	gct_require(t, mmio, "%s", error->message);
 }
 
-static void expect_at_rest(struct gct_test *t, const char *after)
+static void expect_bits(struct gct_test *t, const struct known_bits *table, size_t count,
+			const char *after)
 {
 	const unsigned int groups = t->gen->config_registers;
 	g_autoptr(GError) error = NULL;
@@ -64,8 +75,7 @@ static void expect_at_rest(struct gct_test *t, const char *after)
 
 	if (!mmio)
 		gct_give_up(t, error);
-	for (const struct resting_bits *bits = resting; bits < resting + G_N_ELEMENTS(resting);
-	     bits++) {
+	for (const struct known_bits *bits = table; bits < table + count; bits++) {
 		uint32_t value;
 
 		if (!(groups & bits->group) || groups & bits->but_not ||
@@ -78,9 +88,16 @@ static void expect_at_rest(struct gct_test *t, const char *after)
 	}
 }
 
+static void expect_at_rest(struct gct_test *t, const char *after)
+{
+	expect_bits(t, resting, G_N_ELEMENTS(resting), after);
+}
+
 GCT_TEST(close_powers_down,
-	 .describe = "Closing a stream, running or not, stops its unit, takes the power from the "
-		     "multiplexers, and lets clocks be gated again.",
+	 .describe =
+		 "Opening a stream keeps the clocks running that its counters need. Closing it, "
+		 "running or not, stops its unit, takes the power from the "
+		 "multiplexers, and lets clocks be gated again.",
 	 .needs = GCT_NEEDS(&gct_need_streams, &need_registers, &gct_need_stream_access,
 			    &gct_need_sole_client))
 {
@@ -90,7 +107,9 @@ GCT_TEST(close_powers_down,
 	sampling_collect(t, &sampling, SOME_REPORTS);
 	sampling_close(t, &sampling);
 	expect_at_rest(t, "a running stream is closed");
-	gct_must(t, try_open(t, &config), "open a stream");
+	sampling = sampling_open(t, &config);
+	expect_bits(t, working, G_N_ELEMENTS(working), "a stream is opened");
+	sampling_close(t, &sampling);
 	expect_at_rest(t, "a stream that never ran is closed");
 	gct_for_each_oa_unit (t->dev, unit) {
 		if (unit == config.unit || !gct_test_unit_set(t, unit))

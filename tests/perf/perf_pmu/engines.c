@@ -96,7 +96,9 @@ GCT_TEST(multi_client,
 	check_two_readers(t);
 }
 
-GCT_TEST(enable_disable, .describe = "An event leaves out the time for which it was disabled.",
+GCT_TEST(enable_disable,
+	 .describe =
+		 "An event counts until it is disabled, and leaves out the time for which it was.",
 	 .needs = NEEDS_BUSY_TIME)
 {
 	check_disabled_event(t);

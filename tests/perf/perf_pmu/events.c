@@ -2,6 +2,7 @@
 #include <i915_drm.h>
 
 #include "common/pmu_checks.h"
+#include "common/rebinding.h"
 
 GCT_BINARY("i915's perf PMU: the engines' time, RC6, frequencies and interrupts.")
 
@@ -9,7 +10,6 @@ GCT_BINARY("i915's perf PMU: the engines' time, RC6, frequencies and interrupts.
 
 /* Newer than Debian 12's libdrm. */
 #define ON_GT(gt, config) ((uint64_t)(gt) << 60 | (config))
-#define ABSENT_GT 3
 #define ABSENT_INSTANCE 200
 #define UNKNOWN_SAMPLE (I915_SAMPLE_SEMA + 1)
 #define UNKNOWN_OTHER_EVENT 1000
@@ -57,6 +57,7 @@ GCT_TEST(event_list,
 			     ON_GT(engine->gt, I915_PMU_SOFTWARE_GT_AWAKE_TIME), "ns");
 	}
 	expect_event(t, GCT_PMU_INTERRUPTS, t->dev->engines, I915_PMU_INTERRUPTS, "");
+	check_file_modes(t);
 }
 
 GCT_TEST(event_format, .describe = "sysfs tells perf which bits of a config name an event.",
@@ -87,7 +88,8 @@ GCT_TEST(
 	}
 }
 
-GCT_TEST(invalid_init, .describe = "An event can neither sample nor follow a process.",
+GCT_TEST(invalid_init,
+	 .describe = "An event can neither sample, nor record branches, nor follow a process.",
 	 .needs = NEEDS_PMU)
 {
 	check_refused_modes(t);
@@ -97,6 +99,10 @@ GCT_TEST(invalid_open,
 	 .describe = "An unknown event, or one of an absent engine or GT, is refused.",
 	 .needs = NEEDS_PMU)
 {
+	unsigned int gts = 0;
+
+	for_each_engine (t, engine)
+		gts = MAX(gts, engine->gt + 1u);
 	gct_expect_errno(t, try_event(t, UINT64_MAX), -ENOENT, "no event has all bits set");
 	gct_expect_errno(t, try_event(t, __I915_PMU_OTHER(UNKNOWN_OTHER_EVENT)), -ENOENT,
 			 "there is no such event");
@@ -104,8 +110,8 @@ GCT_TEST(invalid_open,
 			 -ENOENT, "an engine has no such event");
 	gct_expect_errno(t, try_event(t, I915_PMU_ENGINE_BUSY(GCT_ENGINE_RENDER, ABSENT_INSTANCE)),
 			 -ENODEV, "there is no such engine");
-	gct_expect_errno(t, try_event(t, ON_GT(ABSENT_GT, I915_PMU_SOFTWARE_GT_AWAKE_TIME)),
-			 -ENOENT, "there is no such GT");
+	gct_expect_errno(t, try_event(t, ON_GT(gts, I915_PMU_SOFTWARE_GT_AWAKE_TIME)), -ENOENT,
+			 "there is no such GT");
 	gct_expect_errno(t, try_event(t, ON_GT(1, I915_PMU_INTERRUPTS)), -ENOENT,
 			 "interrupts are counted for the whole device");
 }
@@ -133,8 +139,8 @@ GCT_TEST(module_unload, .describe = "An event holds the driver's module until it
 
 GCT_TEST(unbind,
 	 .describe = "An event outlives its GPU: it can be read and closed after the driver is "
-		     "unbound, and the PMU comes back with the GPU.",
-	 .needs = GCT_NEEDS(&gct_need_i915, &need_pmu, &need_minutes, &gct_need_root),
+		     "unbound, and the PMU comes back with the GPU. The old device is freed.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &need_pmu, &need_rebinding),
 	 .tags = GCT_DISRUPTIVE | GCT_SLOW)
 {
 	check_unbind(t);

@@ -6,6 +6,7 @@
 #define SUSPENDING_NS (10 * GCT_NS_PER_S)
 #define TIMER_NS (2 * GCT_NS_PER_S) /* 400 of its periods. */
 #define TIMER_LOOKS 20
+#define PARKED_NS (100 * GCT_NS_PER_MS)
 #define SHORT_AUTOSUSPEND_MS 10
 
 GCT_TEST(rc6,
@@ -76,24 +77,83 @@ static bool sampling_timer_is_set(void)
 	return false;
 }
 
+static void open_unsampled_events(struct gct_test *t, const struct gct_engine *engine)
+{
+	struct meter *busy = pmu_meter(t, GCT_PMU_BUSY, engine);
+
+	if (busy->sampled)
+		close_meter(busy);
+	pmu_meter(t, GCT_PMU_AWAKE, engine);
+	if (has_figure(t, GCT_PMU_SLEEP, engine))
+		pmu_meter(t, GCT_PMU_SLEEP, engine);
+}
+
 GCT_TEST(timer_stops,
-	 .describe =
-		 "Once its last sampled event is closed, the driver no longer wakes the CPU 200 "
-		 "times a second, though the GPU works on.",
+	 .describe = "The driver wakes the CPU 200 times a second only while a sampled event is "
+		     "open and the GPU is awake.",
 	 .needs = GCT_NEEDS(&gct_need_i915, &need_frequencies))
 {
 	const struct gct_engine *engine = gt_engine(t, 0);
-
-	load_start(load_new(t, t->dev, engine));
-
+	struct load *load = load_start(load_new(t, t->dev, engine));
 	struct meter *meter = pmu_meter(t, GCT_PMU_REQUESTED_FREQUENCY, engine);
 
 	meter_read_moving(meter, "under load");
 	gct_require(t, gct_wait_for(sampling_timer_is_set(), TIMER_NS),
 		    "/proc/timer_list does not name the driver's timer");
-	close_meter(meter);
+	load_stop(load);
+	hasten_sleep(t);
 	gct_expect(t, gct_wait_for(!sampling_timer_is_set(), TIMER_NS),
-		   "the timer goes on; does another program read the PMU?");
+		   "the timer goes on though the GPU is parked");
+	load_start(load);
+	meter_read_moving(meter, "under the next load");
+	open_unsampled_events(t, engine);
+	close_meter(meter);
+	gct_expect(
+		t, gct_wait_for(!sampling_timer_is_set(), TIMER_NS),
+		"the timer goes on for events that need none; does another program read the PMU?");
+}
+
+/* In MHz x s. Its last unit may have been nearly full. */
+static void expect_no_more_than_full_speed(const struct meter *meter,
+					   const struct gct_engine *engine,
+					   const struct meter_reading *since, const char *when)
+{
+	const uint64_t mhz = gct_test_frequency_mhz(meter->t, engine->gt, GCT_FREQUENCY_HIGHEST);
+	const struct meter_reading now = meter_read_moving(meter, when);
+	const double ns = meter_elapsed(meter, since, &now).most + SAMPLE_PERIOD_NS;
+
+	gct_expect_range(meter->t, now.ns - since->ns, 0, (double)mhz * ns / GCT_NS_PER_S + 1,
+			 "%s, %s has gained more than %" PRIu64 " MHz make in that time", when,
+			 meter->name, mhz);
+}
+
+GCT_TEST(frequency_readers,
+	 .describe =
+		 "Each frequency is sampled for itself, goes on when a second reader closes it, "
+		 "and does not make up for the time that its GT was parked.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &need_frequencies))
+{
+	static const enum gct_pmu_figure figures[] = { GCT_PMU_REQUESTED_FREQUENCY,
+						       GCT_PMU_ACTUAL_FREQUENCY };
+
+	for_each_gt (t, engine) {
+		struct load *load = load_new(t, t->dev, engine);
+
+		for (size_t i = 0; i < G_N_ELEMENTS(figures); i++) {
+			struct meter *meter = pmu_meter(t, figures[i], engine);
+
+			close_meter(pmu_meter(t, figures[i], engine));
+			hasten_sleep(t);
+			pause_for(PARKED_NS);
+
+			const struct meter_reading parked = meter_read(meter);
+
+			load_start(load);
+			expect_no_more_than_full_speed(meter, engine, &parked, "after a pause");
+			load_stop(load);
+			close_meter(meter);
+		}
+	}
 }
 
 GCT_TEST(frequency_idle, .describe = "A parked GT adds nothing to either frequency.",

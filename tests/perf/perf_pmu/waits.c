@@ -41,6 +41,8 @@ GCT_TEST(semaphore_wait,
 		struct meter *semaphore = pmu_meter(t, GCT_PMU_SEMAPHORE, engine);
 		struct spell spell = { 0 };
 
+		/* The driver samples an event for as long as one reader is left. */
+		close_meter(pmu_meter(t, GCT_PMU_SEMAPHORE, engine));
 		spell_watch(&spell, semaphore, load);
 		spell_watch(&spell, pmu_meter(t, GCT_PMU_BUSY, engine), load);
 		spell_watch(&spell, pmu_meter(t, GCT_PMU_EVENT_WAIT, engine), NULL);

@@ -5,7 +5,8 @@
 
 #include "request.h"
 
-#define SMALLEST_BUFFER (128u << 10)
+/* Of the allocations from one request to the next, as caches fill and run dry. */
+#define MOST_VARIATION 8
 
 #define NEEDS_INJECTION GCT_NEEDS(&gct_need_streams, &need_fault_injection, &gct_need_stream_access)
 
@@ -25,7 +26,7 @@ static struct gct_stream_config small_config(struct gct_test *t, const struct gc
 	struct gct_stream_config config = periodic_config(t, unit, EASY_PERIOD_NS);
 
 	if (gct_stream_has(t->dev, GCT_STREAM_BUFFER_SIZE))
-		config.buffer_bytes = SMALLEST_BUFFER;
+		config.buffer_bytes = SMALLEST_BUFFER_BYTES;
 	return config;
 }
 
@@ -73,22 +74,32 @@ GCT_TEST(open_without_descriptors,
 	expect_unit_works(t, &plain);
 }
 
+/* i915 looks for the config right after alloc_noa_wait(), which cannot fail without harm. */
+static unsigned int points_before_config(struct gct_test *t, struct request request)
+{
+	request_set(&request, DRM_I915_PERF_PROP_OA_METRICS_SET, INT32_MAX);
+	return count_allocations(t, opening(&request));
+}
+
 GCT_TEST(open_without_memory,
 	 .describe =
 		 "Whichever allocation or copy fails, opening a stream says so or succeeds, and "
-		 "leaves its unit and its context usable. Under i915 it takes GCT_MAY_CRASH=1.",
+		 "leaves its unit and its context usable. Under i915 the first few fail only with "
+		 "GCT_MAY_CRASH=1.",
 	 .needs = NEEDS_INJECTION, .tags = GCT_SLOW | GCT_DISRUPTIVE, .timeout_s = 600)
 {
-	if (t->dev->driver == GCT_DRIVER_I915)
-		gct_meet(t, &need_leave_to_crash);
-
 	const struct gct_stream_config full = fullest_config(t), plain = small_config(t, NULL);
 	struct request request = request_for(t->dev, &full);
 	struct drm_xe_sync sync;
 
 	add_syncs(t, &request.xe, &sync);
 	request_start_enabled(&request);
-	expect_survives_failed_allocations(t, opening(&request));
+
+	struct scarce_request scarce = opening(&request);
+
+	if (t->dev->driver == GCT_DRIVER_I915 && !may_crash())
+		scarce.spared = points_before_config(t, request) + MOST_VARIATION;
+	expect_survives_failed_allocations(t, scarce);
 	expect_batch_runs(t, full.context, "after its streams were refused");
 	expect_unit_works(t, &plain);
 }

@@ -163,8 +163,8 @@ GCT_TEST(wait_num_reports,
 		       ==, wanted, "the stream was readable with too few records");
 }
 
-static void expect_overflow_told(struct gct_test *t, struct gct_stall_stream *stream,
-				 const struct stall_work *work, double runs)
+static void overflow_until_told(struct gct_test *t, struct gct_stall_stream *stream,
+				const struct stall_work *work, double runs)
 {
 	const uint64_t until_ns = gct_now_ns() + FILLING_NS * (t->long_mode ? 30 : 1);
 
@@ -181,7 +181,11 @@ static void expect_overflow_told(struct gct_test *t, struct gct_stall_stream *st
 	if (early != -EIO)
 		gct_assert_errno(t, gct_stall_read(stream, ROOM_BYTES, stall_records(t)), -EIO,
 				 "a quarter more records were made than the buffers hold");
+}
 
+static void expect_kept_records(struct gct_test *t, struct gct_stall_stream *stream,
+				const struct stall_work *work)
+{
 	/* Room for all, so that the driver clears every core's flag at once. */
 	GArray *records = stall_records(t);
 	const uint64_t in_one_core = stall_facts(t)->core_buffer_bytes / GCT_STALL_RECORD_BYTES;
@@ -193,20 +197,6 @@ static void expect_overflow_told(struct gct_test *t, struct gct_stall_stream *st
 	sample_work(t, stream, work);
 }
 
-GCT_TEST(buffer_overflow,
-	 .describe = "Records that find a buffer full are dropped, one read says so each time, the "
-		     "kept ones are whole, and the stream goes on.",
-	 .needs = NEEDS_STALL_DATA, .tags = GCT_SLOW)
-{
-	/* This has the most instructions, and so the most records. */
-	const struct stall_work work = stall_work(t, GCT_DO_BARRIER, 0);
-	const double runs = OVERFILL * (double)stall_capacity(t) / records_per_run(t, &work);
-	struct gct_stall_stream *stream = start_stalls(t, (struct gct_stall_config){ 0 });
-
-	for (int i = 0; i < 2; i++)
-		expect_overflow_told(t, stream, &work, runs);
-}
-
 static void expect_new_start(struct gct_test *t, struct gct_stall_stream *stream)
 {
 	const struct stall_work work = usual_work(t);
@@ -214,6 +204,25 @@ static void expect_new_start(struct gct_test *t, struct gct_stall_stream *stream
 	enable_stalls(t, stream, false);
 	enable_stalls(t, stream, true);
 	sample_work(t, stream, &work);
+}
+
+GCT_TEST(buffer_overflow,
+	 .describe =
+		 "Records that find a buffer full are dropped, one read says so each time, the "
+		 "kept ones are whole, and the stream goes on. Enabling it anew forgets the drop.",
+	 .needs = NEEDS_STALL_DATA, .tags = GCT_SLOW)
+{
+	/* This has the most instructions, and so the most records. */
+	const struct stall_work work = stall_work(t, GCT_DO_BARRIER, 0);
+	const double runs = OVERFILL * (double)stall_capacity(t) / records_per_run(t, &work);
+	struct gct_stall_stream *stream = start_stalls(t, (struct gct_stall_config){ 0 });
+
+	overflow_until_told(t, stream, &work, runs);
+	expect_kept_records(t, stream, &work);
+	overflow_until_told(t, stream, &work, runs);
+	expect_new_start(t, stream);
+	if (t->long_mode)
+		overflow_until_told(t, stream, &work, runs);
 }
 
 GCT_TEST(gt_reset,

@@ -5,7 +5,6 @@
 
 #define FILL_PERIOD_NS (10 * GCT_NS_PER_US)
 #define WRAP_PERIOD_NS (20 * GCT_NS_PER_US)
-#define SMALLEST_BUFFER_BYTES (128u << 10)
 #define LARGEST_BUFFER_BYTES (128u << 20)
 #define LAPS 3
 /* From here on, the size field counts in units that are eight times as large. */

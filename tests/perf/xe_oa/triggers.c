@@ -1,7 +1,7 @@
 /* The global unit's registers that a batch may use, and the reports that it triggers with them. */
+#include "common/rebinding.h"
 #include "common/scarcity.h"
 #include "common/triggered.h"
-#include "machine/pci.h"
 #include "rig.h"
 
 #define OAG_TAIL_POINTER 0xdb04
@@ -141,12 +141,6 @@ GCT_TEST(oa_regs_denied,
 	}
 }
 
-GCT_DEFINE_NEED(need_rebinding, "leave to bind the driver anew", &gct_need_root)
-{
-	gct_require(t, t->long_mode,
-		    "this takes the driver from the GPU; run it with --long or GCT_LONG=1");
-}
-
 struct wish {
 	struct gct_device *dev;
 	struct gct_stream_config config;
@@ -163,17 +157,12 @@ static int open_stream(void *data)
 GCT_TEST(whitelist_after_refusal,
 	 .describe = "After a sampling stream was refused for want of a descriptor, the next one "
 		     "lets a batch read the unit's registers.",
-	 .needs = GCT_NEEDS(&gct_need_xe, &need_rebinding, &gct_need_stream_access,
-			    &gct_need_sole_client),
+	 .needs = GCT_NEEDS(&gct_need_xe, &need_rebinding, &gct_need_stream_access),
 	 .tags = GCT_DISRUPTIVE | GCT_SLOW)
 {
 	const struct gct_gpu gpu = t->dev->gpu;
-	g_autofree char *unbind = gct_pci_path(gpu.slot, "driver/unbind");
 	struct wish wanted = { t->dev, periodic_config(t, NULL, EASY_PERIOD_NS) };
-	struct gct_undo *undo;
 
-	gct_must(t, gct_undo_binding(&gpu, &undo), "record that the GPU is bound");
-	gct_test_undo_at_end(t, undo);
 	expect_survives_without_descriptors(
 		t, (struct scarce_request){ "open a stream", open_stream, take_back_descriptor,
 					    &wanted });
@@ -186,5 +175,5 @@ GCT_TEST(whitelist_after_refusal,
 	sampling_close(t, &sampling);
 	/* Nothing but a new probe mends the driver's count. */
 	if (!whitelisted)
-		gct_must(t, gct_write_text(unbind, gpu.slot), "unbind %s", gpu.driver);
+		unbind_gpu(t, &gpu);
 }

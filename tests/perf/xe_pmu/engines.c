@@ -89,7 +89,8 @@ GCT_TEST(engine_activity_multi_client,
 }
 
 GCT_TEST(enable_disable,
-	 .describe = "Active ticks leave out the time for which their event was disabled.",
+	 .describe = "Active ticks count until their event is disabled, and leave out the time for "
+		     "which it was.",
 	 .needs = NEEDS_BUSY_TIME)
 {
 	check_disabled_event(t);

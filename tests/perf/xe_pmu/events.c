@@ -1,5 +1,6 @@
 /* Which events xe has, and who may open them. */
 #include "common/pmu_checks.h"
+#include "common/rebinding.h"
 #include "common/scarcity.h"
 
 GCT_BINARY("xe's perf PMU: the engines' activity, C6 and frequencies.")
@@ -36,9 +37,11 @@ GCT_TEST(event_list,
 		expect_event(t, GCT_PMU_ACTUAL_FREQUENCY, engine, "MHz");
 		expect_event(t, GCT_PMU_REQUESTED_FREQUENCY, engine, "MHz");
 	}
+	check_file_modes(t);
 }
 
-GCT_TEST(invalid_init, .describe = "xe refuses an event that samples or follows a process.",
+GCT_TEST(invalid_init,
+	 .describe = "xe refuses an event that samples, records branches or follows a process.",
 	 .needs = NEEDS_PMU)
 {
 	check_refused_modes(t);
@@ -123,8 +126,8 @@ GCT_TEST(open_without_memory,
 
 GCT_TEST(unbind,
 	 .describe = "An event can be read and closed after xe has let go of the GPU, and the PMU "
-		     "comes back with the GPU.",
-	 .needs = GCT_NEEDS(&gct_need_xe, &need_pmu, &need_minutes, &gct_need_root),
+		     "comes back with the GPU. The old device is freed.",
+	 .needs = GCT_NEEDS(&gct_need_xe, &need_pmu, &need_rebinding),
 	 .tags = GCT_DISRUPTIVE | GCT_SLOW)
 {
 	check_unbind(t);
