@@ -30,6 +30,7 @@
 enum intel_space {
 	INTEL_GGTT,
 	INTEL_PPGTT,
+	INTEL_GUC_GGTT, /* The GGTT, in which no entry is taken for an unused one. */
 };
 
 struct intel_batch {

@@ -36,13 +36,13 @@ void guc_complain(struct intel_guc *guc, const char *format, ...)
 
 void guc_read(struct intel_guc *guc, uint32_t address, void *data, size_t size)
 {
-	if (intel_gtt_read(&guc->gt->engines[0], INTEL_GGTT, address, data, size))
+	if (intel_gtt_read(&guc->gt->engines[0], INTEL_GUC_GGTT, address, data, size))
 		guc_complain(guc, "read from %#x, which is not mapped in the GGTT", address);
 }
 
 void guc_write(struct intel_guc *guc, uint32_t address, const void *data, size_t size)
 {
-	if (intel_gtt_write(&guc->gt->engines[0], INTEL_GGTT, address, data, size))
+	if (intel_gtt_write(&guc->gt->engines[0], INTEL_GUC_GGTT, address, data, size))
 		guc_complain(guc, "write to %#x, which is not mapped in the GGTT", address);
 }
 

@@ -136,6 +136,9 @@ struct intel_page intel_gtt_page(struct intel_engine *engine, enum intel_space s
 {
 	unsigned int levels = engine->gpu->chip->gtt.ppgtt_levels;
 
+	/* A second probe starts the GuC among the first one's entries, whose page it may reuse. */
+	if (space == INTEL_GUC_GGTT)
+		return (struct intel_page){ intel_ggtt_page(engine->gpu, address).data };
 	if (space == INTEL_GGTT || !levels)
 		return intel_ggtt_page(engine->gpu, address);
 	return levels == 2 ? gen6_ppgtt_page(engine, address) : gen8_ppgtt_page(engine, address);
@@ -191,5 +194,5 @@ enum intel_access intel_gtt_read(struct intel_engine *engine, enum intel_space s
 
 const char *intel_space_name(enum intel_space space)
 {
-	return space == INTEL_GGTT ? "GGTT" : "PPGTT";
+	return space == INTEL_PPGTT ? "PPGTT" : "GGTT";
 }

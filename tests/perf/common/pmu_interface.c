@@ -150,8 +150,9 @@ void check_unbind(struct gct_test *t)
 	gct_must(t, gct_pmu_group_read(group, &before), "read the event");
 	gct_release(t, g_steal_pointer(&t->dev));
 
-	struct gct_undo *undo = unbind_gpu(t, &gpu);
+	struct gct_undo *undo = note_binding(t, &gpu);
 
+	unbind_gpu(t, &gpu);
 	gct_expect(t, !g_file_test(pmu->folder, G_FILE_TEST_EXISTS), "the PMU outlives its GPU");
 	gct_expect_errno(t, try_event(t, config), -ENOENT, "the GPU is gone");
 

@@ -16,15 +16,20 @@ GCT_DEFINE_NEED(need_rebinding, "leave to bind the driver anew", &gct_need_root)
 	gct_meet(t, &gct_need_sole_client);
 }
 
-struct gct_undo *unbind_gpu(struct gct_test *t, const struct gct_gpu *gpu)
+struct gct_undo *note_binding(struct gct_test *t, const struct gct_gpu *gpu)
 {
-	g_autofree char *unbind = gct_pci_path(gpu->slot, "driver/unbind");
 	struct gct_undo *undo;
 
 	gct_must(t, gct_undo_binding(gpu, &undo), "record that the GPU is bound");
 	gct_test_undo_at_end(t, undo);
-	gct_must(t, gct_write_text(unbind, gpu->slot), "unbind %s", gpu->driver);
 	return undo;
+}
+
+void unbind_gpu(struct gct_test *t, const struct gct_gpu *gpu)
+{
+	g_autofree char *unbind = gct_pci_path(gpu->slot, "driver/unbind");
+
+	gct_must(t, gct_write_text(unbind, gpu->slot), "unbind %s", gpu->driver);
 }
 
 static uint64_t minor_of(const char *node)
@@ -49,8 +54,9 @@ static uint64_t present_minor(struct gct_test *t, const struct gct_gpu *gpu)
  */
 void expect_old_device_freed(struct gct_test *t, const struct gct_gpu *gpu)
 {
-	struct gct_undo *undo = unbind_gpu(t, gpu);
+	struct gct_undo *undo = note_binding(t, gpu);
 
+	unbind_gpu(t, gpu);
 	g_usleep(RELEASE_US);
 	gct_release(t, undo);
 	gct_expect_cmp(t, present_minor(t, gpu), <=, minor_of(gpu->render_node),

@@ -41,8 +41,12 @@ GCT_TEST(semaphore_wait,
 		struct meter *semaphore = pmu_meter(t, GCT_PMU_SEMAPHORE, engine);
 		struct spell spell = { 0 };
 
-		/* The driver samples an event for as long as one reader is left. */
+		/* First, as any other event of the engine would keep its sampling going. */
 		close_meter(pmu_meter(t, GCT_PMU_SEMAPHORE, engine));
+		load_start(load);
+		meter_read_moving(semaphore, "once a second reader has closed it");
+		load_stop(load);
+
 		spell_watch(&spell, semaphore, load);
 		spell_watch(&spell, pmu_meter(t, GCT_PMU_BUSY, engine), load);
 		spell_watch(&spell, pmu_meter(t, GCT_PMU_EVENT_WAIT, engine), NULL);

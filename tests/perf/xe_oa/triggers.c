@@ -163,6 +163,8 @@ GCT_TEST(whitelist_after_refusal,
 	const struct gct_gpu gpu = t->dev->gpu;
 	struct wish wanted = { t->dev, periodic_config(t, NULL, EASY_PERIOD_NS) };
 
+	/* First, so that all else is closed before the driver comes back. */
+	note_binding(t, &gpu);
 	expect_survives_without_descriptors(
 		t, (struct scarce_request){ "open a stream", open_stream, take_back_descriptor,
 					    &wanted });
