@@ -116,12 +116,16 @@ unsigned int count_allocations(struct gct_test *t, struct scarce_request request
 	const int control = open_control(t);
 	unsigned int most = 0;
 
+	/* The first also makes what the others find. */
+	take_back(&request, request.make(request.data));
 	for (int i = 0; i < SWEEPS; i++) {
 		int result;
 		const unsigned int left =
 			make_failing_at(t, &request, control, MOST_POINTS, &result);
 
 		take_back(&request, result);
+		gct_debug(t, "a request to %s makes %u allocations and copies", request.what,
+			  MOST_POINTS - left);
 		most = MAX(most, MOST_POINTS - left);
 	}
 	close(control);
