@@ -129,6 +129,9 @@ GCT_TEST(invalid_open_properties,
 	if (gct_stream_has(t->dev, GCT_STREAM_HOLD_PREEMPTION))
 		gct_expect_errno(t, try_with(t, good, DRM_I915_PERF_PROP_HOLD_PREEMPTION, false), 0,
 				 "HOLD_PREEMPTION is 0, which needs no context");
+	if (!t->gen->has_global_sseu)
+		gct_expect_errno(t, try_with(t, good, DRM_I915_PERF_PROP_GLOBAL_SSEU, 0), -ENODEV,
+				 "a stream cannot choose its slices on %s", t->gen->name);
 	if (!gct_stream_has(t->dev, GCT_STREAM_POLL_PERIOD))
 		return;
 	gct_expect_errno(t,

@@ -163,7 +163,9 @@ GCT_TEST(invalid_exec_queue,
 	gct_expect_errno(t, try_request(t, &request), 0, "a good queue is refused");
 }
 
-GCT_TEST(open_enabled, .describe = "A stream runs from the start, unless it is opened disabled.",
+GCT_TEST(open_enabled,
+	 .describe = "Unless its request says otherwise, a stream is on the first unit and runs "
+		     "from the start.",
 	 .needs = NEEDS_XE_STREAMS)
 {
 	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
@@ -171,6 +173,7 @@ GCT_TEST(open_enabled, .describe = "A stream runs from the start, unless it is o
 	const uint32_t begin = report_now(t);
 
 	gct_xe_request_omit(&request, DRM_XE_OA_PROPERTY_OA_DISABLED);
+	gct_xe_request_omit(&request, DRM_XE_OA_PROPERTY_OA_UNIT_ID);
 
 	struct sampling sampling = sampling_open_with(t, &config, &request);
 
