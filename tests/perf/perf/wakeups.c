@@ -204,6 +204,21 @@ GCT_TEST(polling_parameterized,
 		   "a poll period of 1 ms wakes the reader no more often than the default");
 }
 
+static bool wakes_at_default(struct gct_test *t, struct sampling *sampling)
+{
+	return !wakes_faster_than_default(t, sampling);
+}
+
+GCT_TEST(polling_gathers_reports,
+	 .describe = "However fast reports come, poll is woken no more often than every 5 ms.",
+	 .needs = NEEDS_STREAMS)
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS / 2);
+
+	gct_expect(t, mostly(t, &config, wakes_at_default),
+		   "the kernel looks at the buffer more often than its default");
+}
+
 static bool is_quiet_after_restart(struct gct_test *t, struct sampling *sampling)
 {
 	gct_must(t, gct_stream_wait(sampling->stream, GCT_PATIENCE_NS), "wait for reports");
