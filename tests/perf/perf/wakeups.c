@@ -2,7 +2,7 @@
  * When a reader is woken. The unit raises no interrupt: the kernel looks at its buffer every K, and
  * wakes the reader if there are reports. With a report every P, a prompt reader therefore sleeps
  * once for each wakeup, finds no report older than K, and is woken at least max(K, P - K) apart.
- * Linux 6.12, unlike 6.1, trusts a report only once the next is there, which makes each P older.
+ * i915 trusts a report only once the next is there, which makes each P older.
  *
  * A loaded machine can spoil any one wakeup, so the tests judge the share of right ones.
  */
