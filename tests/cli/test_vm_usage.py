@@ -170,6 +170,17 @@ def test_the_cache_forgets_only_its_own_entries(vm, package, tmp_path):
     assert foreign < set(folder.iterdir())
 
 
+def test_a_start_keeps_its_entries_and_does_not_seem_to_change_them(vm, package, tmp_path):
+    vm("--gpu", "none", "--kernel", package, "true")
+    [entry] = (tmp_path / "cache/vm").iterdir()
+    os.utime(entry, (0, 0))
+    vm("--gpu", "none", "--kernel", package, "true")
+    os.utime(package / "lib/modules/9.9/modules.builtin", (0, 0))
+    vm("--gpu", "none", "--kernel", package, "true")
+    assert len(list(entry.parent.iterdir())) == 2
+    assert entry.stat().st_mtime == 0
+
+
 def test_a_missing_qemu_names_its_package(vm, package):
     assert_refused(vm("--gpu", "none", "--kernel", package, "true", PATH="/nowhere"),
                    "qemu-system-x86)")

@@ -63,14 +63,18 @@ static void remove_unused(const char *folder)
 		struct stat info;
 
 		if (g_regex_match_simple(ENTRY_PATTERN, name, G_REGEX_RAW, 0) &&
-		    !lstat(path, &info) && info.st_mtime < time(NULL) - KEEP_UNUSED_SECONDS)
+		    !lstat(path, &info) &&
+		    MAX(info.st_atime, info.st_mtime) < time(NULL) - KEEP_UNUSED_SECONDS)
 			remove_tree(path);
 	}
 }
 
+/* By the time of access alone: gdb 13 crashes if a module that it has read seems to change. */
 static bool mark_used(const char *path)
 {
-	utimensat(AT_FDCWD, path, NULL, 0);
+	const struct timespec times[] = { { .tv_nsec = UTIME_NOW }, { .tv_nsec = UTIME_OMIT } };
+
+	utimensat(AT_FDCWD, path, times, 0);
 	return !access(path, F_OK);
 }
 
