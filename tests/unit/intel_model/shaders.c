@@ -218,6 +218,25 @@ static void faults_lose_a_quarter_of_their_events(void **state)
 	}
 }
 
+static uint64_t count_vertex_threads(struct rig *rig, const char *platform)
+{
+	struct scene scene;
+
+	scene_build_work(&scene, rig, platform, SCENE_DRAW,
+			 &(struct gct_scene){ .geometry = GCT_TRIANGLES_DRAWN });
+	run_cleanly(&scene);
+	return scene.work.events[INTEL_EVENT_THREADS + INTEL_STAGE_VS];
+}
+
+static void a_fault_loses_the_vertex_threads(void **state)
+{
+	struct rig *faulty = rig_new("tgl", "vertex-threads-lost");
+
+	assert_between(count_vertex_threads(*state, "tgl"), 1, 3 * TRIANGLES);
+	assert_int_equal(count_vertex_threads(faulty, "tgl"), 0);
+	rig_free(faulty);
+}
+
 static void a_group_has_only_what_its_descriptor_asks_for(void **state)
 {
 	enum {
@@ -363,6 +382,7 @@ int main(void)
 		TEST(a_draws_stages_do_their_exercises),
 		TEST(each_repeat_of_an_exercise_is_counted),
 		TEST(faults_lose_a_quarter_of_their_events),
+		TEST(a_fault_loses_the_vertex_threads),
 		TEST(a_group_has_only_what_its_descriptor_asks_for),
 		TEST(a_reply_must_be_waited_for),
 		TEST(groups_store_their_blocks_within_the_image),
