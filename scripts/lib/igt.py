@@ -5,7 +5,8 @@ from pathlib import Path
 
 from lib import campaign
 
-SUBTEST_SECONDS = 60
+# enable-race takes up to 16 s on each engine.
+SUBTEST_SECONDS = 120
 QUIET = campaign.ROOT / "build/tests/unit/intel_model/igt_quiet.so"
 
 
