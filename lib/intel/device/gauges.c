@@ -48,8 +48,7 @@ static int count_unparked_gts(const struct gct_gpu *gpu)
 
 	if (count >= 0)
 		return count;
-	/* Where the GuC sets the frequency there is no such file, and this tells of the first GT.
-	 */
+	/* With the GuC setting the frequency there is no such file. This is the first GT's. */
 	return count_phrase(gct_read_matching("%s/i915_runtime_pm_status", gpu->debugfs),
 			    "GPU idle: no");
 }

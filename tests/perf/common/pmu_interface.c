@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "common/pmu_checks.h"
+#include "common/raw_read.h"
 #include "common/rebinding.h"
 #include "machine/module.h"
 
@@ -103,23 +104,18 @@ void check_privilege(struct gct_test *t)
 	gct_expect_errno(t, try_event(t, config), 0, "perf_event_paranoid allows this");
 }
 
-static int read_into(int fd, void *buffer, size_t size)
-{
-	return read(fd, buffer, size) < 0 ? -errno : 0;
-}
-
 void check_faulting_read(struct gct_test *t)
 {
 	const struct gct_pmu_group *group = open_usual_event(t);
 	struct gct_bo *untouched = gct_test_bo(t, GCT_PAGE_SIZE);
 	struct gct_bo *closed = gct_test_bo(t, GCT_PAGE_SIZE);
 
-	gct_expect_errno(t, read_into(group->fds[0], untouched->map, untouched->size), 0,
+	gct_expect_errno(t, read_refusal(group->fds[0], untouched->map, untouched->size), 0,
 			 "the read has to wait for the same driver to supply the page");
 	gct_expect_cmp(t, gct_bo_qword(untouched, 0), ==, group->count,
 		       "the answer does not start with the size of the group");
 	gct_must(t, mprotect(closed->map, closed->size, PROT_NONE) ? -errno : 0, "protect a page");
-	gct_expect_errno(t, read_into(group->fds[0], closed->map, closed->size), -EFAULT,
+	gct_expect_errno(t, read_refusal(group->fds[0], closed->map, closed->size), -EFAULT,
 			 "the buffer cannot be written");
 }
 

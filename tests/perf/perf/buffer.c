@@ -1,6 +1,7 @@
 /* The unit's ring buffer: filling it, going round it, and starting it afresh. */
 #include <unistd.h>
 
+#include "common/raw_read.h"
 #include "common/streams.h"
 
 #define DISTINCT_PERIODS 4
@@ -22,22 +23,20 @@ static bool has_overflowed(const struct sampling *sampling)
 	return gct_capture_losses(sampling->capture, GCT_LOSS_BUFFER);
 }
 
-static int refusal_of(const struct sampling *sampling, void *room, size_t size)
-{
-	return read(sampling->stream->fd, room, size) < 0 ? -errno : 0;
-}
-
 /* On i915 a loss is a record too, which must wait for a buffer that has room for it. */
 static void expect_no_cut_record(struct gct_test *t, const struct sampling *sampling)
 {
 	const size_t header_bytes = gct_stream_traits(t->dev)->record_header_bytes;
-	uint8_t *cliff = map_cliff(t, GCT_MAX_REPORT_SIZE);
 
 	if (!header_bytes)
 		return;
-	gct_assert_errno(t, refusal_of(sampling, cliff - header_bytes, header_bytes - 1), -ENOSPC,
+
+	const int fd = sampling->stream->fd;
+	uint8_t *cliff = map_cliff(t, GCT_MAX_REPORT_SIZE);
+
+	gct_assert_errno(t, read_refusal(fd, cliff - header_bytes, header_bytes - 1), -ENOSPC,
 			 "the buffer is too small for a record's header");
-	gct_assert_errno(t, refusal_of(sampling, cliff, GCT_PAGE_SIZE), -EFAULT,
+	gct_assert_errno(t, read_refusal(fd, cliff, GCT_PAGE_SIZE), -EFAULT,
 			 "the buffer faults at its first byte");
 }
 

@@ -1,6 +1,7 @@
 /* The unit's buffer: its end, its size, and the status after it has overflowed. */
 #include <unistd.h>
 
+#include "common/raw_read.h"
 #include "rig.h"
 
 #define FILL_PERIOD_NS (10 * GCT_NS_PER_US)
@@ -25,7 +26,7 @@ static int read_one(const struct gct_stream *stream)
 {
 	uint8_t report[GCT_MAX_REPORT_SIZE];
 
-	return read(stream->fd, report, stream->config.format->size) < 0 ? -errno : 0;
+	return read_refusal(stream->fd, report, stream->config.format->size);
 }
 
 static uint64_t status_of(struct gct_test *t, const struct gct_stream *stream)
