@@ -28,6 +28,13 @@ struct gct_stream_config context_config(struct gct_test *t)
 					gct_test_usual_set(t));
 }
 
+/* Haswell stops the counters for other contexts; gen12 has a second set for each context. */
+bool counts_one_context(struct gct_test *t, const struct gct_stream_config *config)
+{
+	return config->format->header == GCT_HEADER_HASWELL ||
+	       (t->gen->query_needs_context && !config->sample);
+}
+
 struct gct_stream_config quick_config(struct gct_test *t, const struct gct_oa_unit *unit,
 				      uint64_t period_ns)
 {

@@ -38,6 +38,9 @@ static inline uint32_t report_now(struct gct_test *t)
 /** context_config() - The least privileged stream for a new context on the first unit. */
 struct gct_stream_config context_config(struct gct_test *t);
 
+/** counts_one_context() - Whether the hardware keeps other contexts out of a context's stream. */
+bool counts_one_context(struct gct_test *t, const struct gct_stream_config *config);
+
 /**
  * quick_config() - As periodic_config(), but any unit after the first gets a buffer of 4 MiB.
  *

@@ -120,13 +120,6 @@ GCT_TEST(cap_perfmon_suffices,
 			 "CAP_PERFMON does not remove a config");
 }
 
-/* Haswell stops the counters for other contexts; gen12 has a second set for each context. */
-static bool counts_one_context(struct gct_test *t, const struct gct_stream_config *config)
-{
-	return config->format->header == GCT_HEADER_HASWELL ||
-	       (t->gen->query_needs_context && !config->sample);
-}
-
 GCT_TEST(per_context_mode_unprivileged,
 	 .describe =
 		 "A user can open a stream on a context of their own exactly where the hardware "

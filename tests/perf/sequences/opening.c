@@ -14,17 +14,15 @@ struct refusal {
 	const char *reason;
 };
 
-/* Haswell stops the counters for other contexts; gen12 has a second set for each context. */
-static bool needs_privilege(const struct unit_state *unit, unsigned int with)
+static bool needs_privilege(struct gct_test *t, const struct gct_stream_config *config)
 {
-	if (!(with & CONTEXT) || with & HOLD)
-		return true;
-	return with & SAMPLES && unit->base.format->header != GCT_HEADER_HASWELL;
+	return !config->context || config->hold_preemption || !counts_one_context(t, config);
 }
 
 /* No document says which of several reasons counts, so the error of any will do. */
 static void expect_answer(const struct state *state, const struct unit_state *unit,
-			  const struct step *step, int result)
+			  const struct step *step, const struct gct_stream_config *config,
+			  int result)
 {
 	struct gct_test *t = state->t;
 	const unsigned int with = step->properties;
@@ -41,7 +39,7 @@ static void expect_answer(const struct state *state, const struct unit_state *un
 			  gct_stream_traits(t->dev)->timer_needs_samples,
 		  -EINVAL, "a timer needs samples" },
 		{ with & HOLD && !(with & CONTEXT), -EINVAL, "there is no context to hold" },
-		{ is_barred(state) && needs_privilege(unit, with), -EACCES, "it takes privilege" },
+		{ is_barred(state) && needs_privilege(t, config), -EACCES, "it takes privilege" },
 	};
 	const struct refusal *first = NULL;
 
@@ -133,7 +131,7 @@ void step_open(struct state *state, struct unit_state *unit, const struct step *
 	struct gct_stream *stream;
 	const int result = gct_stream_open_raw(t->dev, &config, &request.xe, &stream);
 
-	expect_answer(state, unit, step, result);
+	expect_answer(state, unit, step, &config, result);
 	if (result)
 		return;
 	unit->sampling = (struct sampling){ stream, gct_capture_new(config.format) };
