@@ -15,47 +15,42 @@
 #define RENDER_GPR_DWORD(n) (0x2600 + 4 * (n))
 #define GPR_DWORDS 32
 
-static size_t count_timer_reports(struct gct_test *t, const struct gct_capture *capture,
-				  struct span span)
+static uint32_t context_of(const struct gct_capture *capture, size_t i)
 {
-	size_t count = 0;
-
-	for (size_t i = 0; i < capture->count; i++)
-		count += is_within(time_of(capture, i), span) &&
-			 has_reason(t, capture, i, GCT_REASON_TIMER);
-	return count;
+	return gct_report_context(capture->format, gct_capture_report(capture, i));
 }
 
 static void expect_no_foreign_id(struct gct_test *t, const struct gct_capture *capture,
-				 struct span rivals_turn)
+				 struct span rivals_turns)
 {
 	for (size_t i = 0; i < capture->count; i++)
-		if (is_within(time_of(capture, i), rivals_turn))
-			gct_assert_hex(
-				t,
-				gct_report_context(capture->format, gct_capture_report(capture, i)),
-				==, GCT_NO_CONTEXT, "report %zu gives the rival's id away", i);
+		if (is_within(time_of(capture, i), rivals_turns))
+			gct_assert_hex(t, context_of(capture, i), ==, GCT_NO_CONTEXT,
+				       "report %zu gives a rival's id away", i);
 }
 
-/* A switch report names the context that leaves, or the one that comes: between rivals, neither is
- * ours. */
-static void expect_switches_anonymous(struct gct_test *t, const struct gct_capture *capture,
-				      struct span between)
+static void expect_switches(struct gct_test *t, const struct gct_capture *capture,
+			    struct span between)
 {
-	size_t switches = 0, anonymous = 0;
+	size_t switches = 0;
 
-	for (size_t i = 0; i < capture->count; i++) {
-		if (!is_within(time_of(capture, i), between) ||
-		    !has_reason(t, capture, i, GCT_REASON_CONTEXT_SWITCH))
-			continue;
-		switches++;
-		anonymous += gct_report_context(capture->format, gct_capture_report(capture, i)) ==
-			     GCT_NO_CONTEXT;
-	}
+	for (size_t i = 0; i < capture->count; i++)
+		switches += is_within(time_of(capture, i), between) &&
+			    has_reason(t, capture, i, GCT_REASON_CONTEXT_SWITCH);
 	gct_expect_cmp(
 		t, switches, >=, RIVAL_TURNS + 1,
 		"switch reports are missing, which a reader needs to leave out others' work");
-	gct_expect_cmp(t, anonymous, >=, RIVAL_TURNS - 1, "switch reports give rivals' ids away");
+}
+
+/* Beside switches, only the report that closes the context's interval may be another's. */
+static void expect_others_left_out(struct gct_test *t, const struct gct_capture *capture)
+{
+	for (size_t i = 1; i < capture->count; i++)
+		gct_assert(t,
+			   context_of(capture, i) != GCT_NO_CONTEXT ||
+				   context_of(capture, i - 1) != GCT_NO_CONTEXT ||
+				   has_reason(t, capture, i, GCT_REASON_CONTEXT_SWITCH),
+			   "report %zu is from a rival or an idle engine, and was delivered", i);
 }
 
 GCT_TEST(context_filter,
@@ -75,6 +70,8 @@ GCT_TEST(context_filter,
 	const uint64_t turn_ns = SOME_REPORTS * period_ns(&sampling);
 
 	own[0] = hold_engine(t, config.context, turn_ns);
+	/* An idle engine's reports can still name the context. */
+	gct_test_let_gpu_time_pass(t, turn_ns);
 	for (int i = 0; i < RIVAL_TURNS; i++)
 		rivals[i] = hold_engine(t, gct_test_context(t, config.unit->engine), turn_ns);
 	own[1] = hold_engine(t, config.context, turn_ns);
@@ -87,13 +84,11 @@ GCT_TEST(context_filter,
 	for (int i = 0; i < 2; i++)
 		gct_expect_cmp(t, expect_one_context(t, sampling.capture, own[i]), >=,
 			       SOME_REPORTS * 0.5, "the context's own reports were filtered out");
-	for (int i = 0; i < RIVAL_TURNS; i++) {
-		/* The report after the context's last closes its interval, whoever runs then. */
-		gct_expect_cmp(t, count_timer_reports(t, sampling.capture, rivals[i]), <=, 1,
-			       "a rival's timer reports were delivered");
-		expect_no_foreign_id(t, sampling.capture, rivals[i]);
-	}
-	expect_switches_anonymous(t, sampling.capture, (struct span){ own[0].end, own[1].begin });
+	expect_others_left_out(t, sampling.capture);
+	/* With the switches between the rivals, whether they name who leaves or who comes. */
+	expect_no_foreign_id(t, sampling.capture,
+			     (struct span){ rivals[0].begin, rivals[RIVAL_TURNS - 1].end });
+	expect_switches(t, sampling.capture, (struct span){ own[0].end, own[1].begin });
 }
 
 /* The period is short because a driver that spins in such a read does so until an overflow. */
@@ -393,5 +388,6 @@ GCT_TEST(media_context_filter,
 	expect_batch_runs(t, gct_test_context(t, video), "beside the stream");
 	gct_test_read_until(t, sampling.stream, sampling.capture, between.end);
 	expect_sound(t, &sampling);
-	expect_switches_anonymous(t, sampling.capture, between);
+	expect_no_foreign_id(t, sampling.capture, between);
+	expect_switches(t, sampling.capture, between);
 }
