@@ -88,6 +88,16 @@ void repeat_more_slowly(struct gct_test *t, struct gct_stream_config config,
 				   config.exponent);
 }
 
+size_t count_switches(struct gct_test *t, const struct gct_capture *capture, struct span span)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < capture->count; i++)
+		count += is_within(time_of(capture, i), span) &&
+			 has_reason(t, capture, i, GCT_REASON_CONTEXT_SWITCH);
+	return count;
+}
+
 size_t expect_one_context(struct gct_test *t, const struct gct_capture *capture, struct span span)
 {
 	const struct gct_id_rules *rules = gct_id_rules(t->gen);

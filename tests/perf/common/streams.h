@@ -71,6 +71,9 @@ void repeat_more_slowly(struct gct_test *t, struct gct_stream_config config,
 			bool (*attempt)(struct gct_test *t,
 					const struct gct_stream_config *config));
 
+/** count_switches() - How many reports in @span have a context switch as a reason. */
+size_t count_switches(struct gct_test *t, const struct gct_capture *capture, struct span span);
+
 /** expect_one_context() - The timer reports in @span have one valid id. Return: how many. */
 size_t expect_one_context(struct gct_test *t, const struct gct_capture *capture, struct span span);
 

@@ -8,17 +8,6 @@
 /* The reports are written by then. The kernel's timer, which load hardly delays, must see them. */
 #define SEVERAL_LOOKS_NS GCT_NS_PER_S
 
-static size_t count_switches(struct gct_test *t, const struct gct_capture *capture,
-			     struct span span)
-{
-	size_t count = 0;
-
-	for (size_t i = 0; i < capture->count; i++)
-		count += is_within(time_of(capture, i), span) &&
-			 has_reason(t, capture, i, GCT_REASON_CONTEXT_SWITCH);
-	return count;
-}
-
 /* The ids may be equal: the driver lends them out for as long as a context is on the engine. */
 GCT_TEST(context_ids,
 	 .describe = "Reports carry one valid context id while a context holds the engine, and a "

@@ -32,13 +32,8 @@ static void expect_no_foreign_id(struct gct_test *t, const struct gct_capture *c
 static void expect_switches(struct gct_test *t, const struct gct_capture *capture,
 			    struct span between)
 {
-	size_t switches = 0;
-
-	for (size_t i = 0; i < capture->count; i++)
-		switches += is_within(time_of(capture, i), between) &&
-			    has_reason(t, capture, i, GCT_REASON_CONTEXT_SWITCH);
 	gct_expect_cmp(
-		t, switches, >=, RIVAL_TURNS + 1,
+		t, count_switches(t, capture, between), >=, RIVAL_TURNS + 1,
 		"switch reports are missing, which a reader needs to leave out others' work");
 }
 
