@@ -9,6 +9,7 @@
 
 #define GEN8_OACTXCONTROL 0x2360
 #define GEN8_OACTXID 0x2364
+#define GEN8_OABUFFER_UDW 0x23b4
 #define GEN8_OAREPORTTRIG1 0x2740
 #define GEN8_OACONTROL 0x2b00
 #define GEN8_OA_DEBUG 0x2b04
@@ -71,8 +72,14 @@ const struct intel_oa_traits intel_hsw_oa = {
 	.status = GEN7_OASTATUS1,
 };
 
+static const struct intel_oa_precondition gen8_preconditions[] = {
+	{ { GEN8_OABUFFER_UDW, BITS(15, 0) }, 0, "its buffer lies beyond the GGTT" },
+	{ { 0 } },
+};
+
 /* clang-format off */
 #define GEN8_OA \
+	.preconditions = gen8_preconditions, \
 	.formats = intel_gen8_formats, \
 	.enable = { GEN8_OACONTROL, BIT(0) }, \
 	.format = { GEN8_OACONTROL, BITS(4, 2) }, \

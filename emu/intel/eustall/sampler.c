@@ -7,6 +7,7 @@
 #define BASE_ADDRESS 0xffffffc0
 #define BASE_SIZE_UNIT (256 << 10)
 #define BASE_ENABLE BIT(1)
+#define STALL_BASE_UPPER 0xe524
 #define STALL_WRITE 0xe528
 #define WRITE_DROPPED BIT(1)
 #define STALL_READ 0xe52c
@@ -62,7 +63,8 @@ static void write_record(struct intel_engine *engine, unsigned int core, const u
 		*write |= gpu->faults[FAULT_STALL_DROP_UNFLAGGED] ? 0 : WRITE_DROPPED;
 		return;
 	}
-	if (intel_gtt_write(engine, INTEL_GGTT,
+	if (*intel_reg(gpu, STALL_BASE_UPPER) ||
+	    intel_gtt_write(engine, INTEL_GGTT,
 			    (base & BASE_ADDRESS) + place * bytes + next % slots * RECORD_BYTES,
 			    record, RECORD_BYTES))
 		intel_complain(gpu, "the EU stall buffer of core %u is not mapped in the GGTT",

@@ -17,6 +17,7 @@ enum intel_doubt {
 	DOUBT_SLOW_REPORTS_LOST, /* From Xe2, not only at the shortest periods. */
 	DOUBT_GT_TIMESTAMPS_APART, /* The media GT's has a start of its own. */
 	DOUBT_CLOCK_HELD_BACK, /* The clock stops for a part of the time that no register shows. */
+	DOUBT_POWER_LIMITED, /* The clock never reaches the highest frequency. */
 	DOUBT_STALL_ADDRESS_IS_OFFSET, /* An EU stall record leaves out the instruction base. */
 	DOUBT_CACHED_JUMP_IS_STALE, /* A streamer that reads through a cache misses the CPU's edit.
 				     */

@@ -3,6 +3,7 @@
 #define NS_PER_SECOND 1000000000ULL
 #define NS_PER_RATIO_CLOCK 60 /* One clock at 50/3 MHz. */
 #define RATIO_OF_100_MHZ 6
+#define POWER_LIMIT_SHORTFALL (2 * RATIO_OF_100_MHZ)
 #define NS_PER_HELD_BACK_CLOCK 63
 
 #define RC_CONTROL 0xa090
@@ -132,7 +133,10 @@ void intel_power_update(struct intel_gt *gt)
 
 static void set_ratio(struct intel_gt *gt, unsigned int ratio)
 {
-	ratio = CLAMP(ratio, gt->traits->power.min_ratio, gt->traits->power.max_ratio);
+	const unsigned int shortfall =
+		intel_doubt(gt->gpu, DOUBT_POWER_LIMITED) ? POWER_LIMIT_SHORTFALL : 0;
+
+	ratio = CLAMP(ratio, gt->traits->power.min_ratio, gt->traits->power.max_ratio - shortfall);
 	if (ratio == gt->power.ratio)
 		return;
 	settle(gt);

@@ -7,6 +7,7 @@
 #define STATUS_REPORT_LOST BIT(0)
 #define STATUS_OVERFLOW BIT(1)
 #define STATUS_WRAP_BITS (BIT(16) | BIT(17))
+#define TLB_INVALIDATE BIT(0)
 
 #define REASON_SHIFT 19
 #define HASWELL_TIMER_ID 1 /* Drivers only rely on it not being 0. */
@@ -80,12 +81,12 @@ static bool is_stale(struct intel_oa *oa, uint32_t address, const uint8_t *page)
 	return false;
 }
 
-static void write_tlb_invalidate(void *unit, G_GNUC_UNUSED uint32_t offset,
-				 G_GNUC_UNUSED uint32_t value)
+static void write_tlb_invalidate(void *unit, G_GNUC_UNUSED uint32_t offset, uint32_t value)
 {
 	struct intel_oa *oa = unit;
 
-	oa->tlb_page = NULL;
+	if (value & TLB_INVALIDATE)
+		oa->tlb_page = NULL;
 }
 
 /* A report that does not fit before the buffer's end goes on at its start. */

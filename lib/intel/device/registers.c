@@ -56,9 +56,14 @@ void gct_mmio_close(struct gct_mmio *mmio)
 	g_free(mmio);
 }
 
+static bool is_register(uint32_t offset)
+{
+	return offset < REGISTER_SPACE && offset % sizeof(uint32_t) == 0;
+}
+
 static int prepare_access(const struct gct_mmio *mmio, uint32_t offset)
 {
-	if (offset >= REGISTER_SPACE || offset % sizeof(uint32_t))
+	if (!is_register(offset))
 		return -EINVAL;
 	if (!mmio->waits_for_idle)
 		return 0;
@@ -70,13 +75,17 @@ static volatile uint32_t *register_at(const struct gct_mmio *mmio, uint32_t offs
 	return (volatile uint32_t *)mmio->registers.memory + offset / sizeof(uint32_t);
 }
 
+int gct_mmio_read_busy(struct gct_mmio *mmio, uint32_t offset, uint32_t *value)
+{
+	if (!is_register(offset))
+		return -EINVAL;
+	*value = *register_at(mmio, offset);
+	return 0;
+}
+
 int gct_mmio_read(struct gct_mmio *mmio, uint32_t offset, uint32_t *value)
 {
-	int error = prepare_access(mmio, offset);
-
-	if (!error)
-		*value = *register_at(mmio, offset);
-	return error;
+	return prepare_access(mmio, offset) ?: gct_mmio_read_busy(mmio, offset, value);
 }
 
 int gct_mmio_write(struct gct_mmio *mmio, uint32_t offset, uint32_t value)

@@ -19,4 +19,8 @@ void gct_mmio_close(struct gct_mmio *mmio);
 GCT_DEFINE_AUTO(gct_mmio, gct_mmio_close)
 
 GCT_MUST_CHECK int gct_mmio_read(struct gct_mmio *mmio, uint32_t offset, uint32_t *value);
+
+/** gct_mmio_read_busy() - Read without that wait, to see a running context's registers; gen8 on. */
+GCT_MUST_CHECK int gct_mmio_read_busy(struct gct_mmio *mmio, uint32_t offset, uint32_t *value);
+
 GCT_MUST_CHECK int gct_mmio_write(struct gct_mmio *mmio, uint32_t offset, uint32_t value);

@@ -297,6 +297,7 @@ struct drm_xe_oa_config {
 
 #define DRM_XE_OASTATUS_REPORT_LOST (1 << 0)
 #define DRM_XE_OASTATUS_BUFFER_OVERFLOW (1 << 1)
+#define DRM_XE_OASTATUS_COUNTER_OVERFLOW (1 << 2)
 #define DRM_XE_OASTATUS_MMIO_TRG_Q_FULL (1 << 3)
 
 struct drm_xe_oa_stream_status {

@@ -7,6 +7,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "common/stock.h"
+
 /* See the kernel's Documentation/fault-injection. */
 #define FAIL_NTH "/proc/thread-self/fail-nth"
 #define FAILSLAB "/sys/kernel/debug/failslab/"
@@ -36,6 +38,15 @@ GCT_DEFINE_NEED(need_fault_injection, "a kernel with fault injection", &gct_need
 void take_back_descriptor(G_GNUC_UNUSED void *data, int fd)
 {
 	close(fd);
+}
+
+/* Streams and events have no inode of their own. */
+static bool is_new_descriptor(int fd)
+{
+	g_autofree char *link = g_strdup_printf("/proc/self/fd/%d", fd);
+	g_autofree char *target = g_file_read_link(link, NULL);
+
+	return target && g_str_has_prefix(target, "anon_inode:");
 }
 
 static void take_back(const struct scarce_request *request, int result)
@@ -95,6 +106,11 @@ static void sweep(struct gct_test *t, struct scarce_request request, int control
 	int result;
 
 	for (; !make_failing_at(t, &request, control, nth, &result); nth++) {
+		if (result >= 0 && request.take_back == take_back_descriptor)
+			gct_assert(t, is_new_descriptor(result),
+				   "allocation or copy %u failed, and the request to %s gives %d, "
+				   "which it has not opened",
+				   nth, request.what, result);
 		take_back(&request, result);
 		refusals += result < 0;
 		gct_assert_errno(t, tells_of_lack(&request, result) ? 0 : result, 0,
@@ -144,6 +160,17 @@ void expect_survives_failed_allocations(struct gct_test *t, struct scarce_reques
 	for (int i = 0; i < SWEEPS && (!i || t->long_mode || gct_now_ns() < until_ns); i++)
 		sweep(t, request, control);
 	close(control);
+}
+
+static void fail_allocations(struct gct_test *t, void *request)
+{
+	expect_survives_failed_allocations(t, *(struct scarce_request *)request);
+}
+
+void expect_failures_keep_nothing(struct gct_test *t, struct scarce_request request)
+{
+	expect_success(t, &request, "with nothing failing");
+	expect_nothing_kept(t, (struct usage){ fail_allocations, &request, .rounds = 1 });
 }
 
 /* A daemon may have closed its standard input. */

@@ -26,6 +26,9 @@ void take_back_descriptor(void *data, int fd);
  */
 void expect_survives_failed_allocations(struct gct_test *t, struct scarce_request request);
 
+/** expect_failures_keep_nothing() - The same, and what it allocated stays on no list either. */
+void expect_failures_keep_nothing(struct gct_test *t, struct scarce_request request);
+
 /** count_allocations() - The most allocations and copies that @request makes in a few tries. */
 unsigned int count_allocations(struct gct_test *t, struct scarce_request request);
 

@@ -46,6 +46,16 @@ struct gct_stream_config quick_config(struct gct_test *t, const struct gct_oa_un
 	return config;
 }
 
+const struct gct_format *most_awkward_format(struct gct_test *t,
+					     const struct gct_stream_config *config)
+{
+	for (const struct gct_format *const *format = gct_formats(); *format; format++)
+		if (gct_oa_unit_has_format(t->dev, config->unit, *format) &&
+		    gct_stream_traits(t->dev)->buffer_bytes % (*format)->size)
+			return *format;
+	return config->format;
+}
+
 int try_open(struct gct_test *t, const struct gct_stream_config *config)
 {
 	GCT_AUTO(gct_stream) *stream = NULL;

@@ -49,6 +49,10 @@ bool counts_one_context(struct gct_test *t, const struct gct_stream_config *conf
 struct gct_stream_config quick_config(struct gct_test *t, const struct gct_oa_unit *unit,
 				      uint64_t period_ns);
 
+/** most_awkward_format() - One whose reports can straddle the buffer's end, or else @config's. */
+const struct gct_format *most_awkward_format(struct gct_test *t,
+					     const struct gct_stream_config *config);
+
 /** try_open() - Open a stream and close it again. Return: 0 or the error. */
 int try_open(struct gct_test *t, const struct gct_stream_config *config);
 

@@ -7,6 +7,7 @@
 #define DISTINCT_PERIODS 4
 #define FILL_ATTEMPTS 3
 #define ENABLE_ROUNDS 3
+#define QUARTERS_IN_A_LAP 4
 #define LAP_QUARTERS 5
 #define LONG_LAP_QUARTERS 32
 
@@ -81,17 +82,6 @@ GCT_TEST(buffer_fill,
 	}
 }
 
-/* Only a size that does not divide the buffer's makes a report straddle its end. */
-static const struct gct_format *most_awkward_format(struct gct_test *t,
-						    const struct gct_stream_config *config)
-{
-	for (const struct gct_format *const *format = gct_formats(); *format; format++)
-		if (gct_oa_unit_has_format(t->dev, config->unit, *format) &&
-		    gct_stream_traits(t->dev)->buffer_bytes % (*format)->size)
-			return *format;
-	return config->format;
-}
-
 /* Return: false if the reader fell a buffer behind. */
 static bool try_lap(struct gct_test *t, const struct gct_stream_config *config)
 {
@@ -103,6 +93,9 @@ static bool try_lap(struct gct_test *t, const struct gct_stream_config *config)
 	/* Switch reports come at any time, which the driver's view of the tail must survive. */
 	for (unsigned int quarter = 1; kept_up && quarter <= quarters; quarter++) {
 		expect_batch_runs(t, context, "beside a stream");
+		/* A slot that was not cleared fools the driver only right behind the unit. */
+		sampling.eager = quarter > QUARTERS_IN_A_LAP;
+		interrupt_after(t, 2 * GCT_PATIENCE_NS + fill_ns(&sampling));
 		kept_up = sampling_try_collect(t, &sampling, buffer_slots(&sampling) / 4 * quarter);
 	}
 	sampling_disable(t, &sampling);
@@ -126,6 +119,7 @@ GCT_TEST(buffer_lap,
 		struct gct_stream_config config = quick_config(t, unit, LAP_PERIOD_NS);
 
 		config.format = most_awkward_format(t, &config);
+		config.blocking = true;
 		repeat_more_slowly(t, config, try_lap);
 	}
 }

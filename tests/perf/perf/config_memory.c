@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/rebinding.h"
 #include "common/streams.h"
 
 #define SLAB_CACHES "/proc/slabinfo"
@@ -20,6 +21,9 @@
 #define SUSPECT_BYTES ((ROUNDS - 1) * BLOCK_BYTES)
 /* A leak grows in every try. What else the machine does will not. */
 #define TRIES 8
+
+/* 4 MiB, against which the rest of a probe does not count. */
+#define LEFT_CONFIGS 128
 
 GCT_DEFINE_NEED(need_slab_caches, "a kernel that lists its slab caches", &gct_need_root)
 {
@@ -157,4 +161,31 @@ GCT_TEST(streamed_configs_are_freed,
 				   periodic_config(t, NULL, EASY_PERIOD_NS) };
 
 	expect_no_growth(t, &configs, stream_and_switch);
+}
+
+/* Mesa never removes its configs, so a driver that is unbound nearly always has some. */
+GCT_TEST(configs_end_with_device,
+	 .describe = "Unbinding the driver frees the configs that are left, and the next probe "
+		     "starts without them.",
+	 .needs = GCT_NEEDS(&gct_need_streams, &need_slab_caches, &need_rebinding),
+	 .tags = GCT_DISRUPTIVE | GCT_SLOW)
+{
+	const struct gct_gpu gpu = t->dev->gpu;
+	g_autofree char *metrics = g_build_filename(gpu.sysfs, "metrics", NULL);
+	const struct gct_config *config = NULL;
+
+	for (int i = 0; i < LEFT_CONFIGS; i++) {
+		config = large_config(t);
+		gct_must(t, try_add(t, config), "add a config");
+	}
+
+	g_autofree char *folder = g_build_filename(metrics, config->uuid, NULL);
+	const int64_t loaded = large_block_bytes(t);
+
+	gct_release(t, g_steal_pointer(&t->dev));
+	expect_old_device_freed(t, &gpu);
+	gct_expect(t, !g_file_test(folder, G_FILE_TEST_EXISTS), "a config has outlived its device");
+	gct_expect_cmp(t, loaded - large_block_bytes(t), >=, 0.5 * LEFT_CONFIGS * BLOCK_BYTES,
+		       "the kernel has got only this many bytes back, of %d configs of %d each",
+		       LEFT_CONFIGS, BLOCK_BYTES);
 }

@@ -1,5 +1,6 @@
 /* Configs: adding, removing and reading them back, and seeing them take effect. */
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/streams.h"
 
@@ -8,6 +9,7 @@
 
 /* Four whole packets of 126 writes, which also nearly fill the first page of the kernel's batch. */
 #define WRITES_BEFORE_A_SEAM 504
+#define WRITES_IN_A_PAGE (GCT_PAGE_SIZE / sizeof(struct gct_register_write))
 
 static int sysfs_id(struct gct_test *t, const struct gct_config *config)
 {
@@ -15,6 +17,17 @@ static int sysfs_id(struct gct_test *t, const struct gct_config *config)
 	int error = gct_device_config_id(t->dev, config->uuid, &id);
 
 	return error ? error : (int)id;
+}
+
+static void expect_read_only(struct gct_test *t, const struct gct_config *config)
+{
+	g_autofree char *path =
+		g_build_filename(t->dev->gpu.sysfs, "metrics", config->uuid, "id", NULL);
+	struct stat status;
+
+	gct_must(t, stat(path, &status) ? -errno : 0, "look at %s", path);
+	gct_expect_hex(t, status.st_mode & ALLPERMS, ==, S_IRUSR | S_IRGRP | S_IROTH,
+		       "%s is not for all to read, and no more", path);
 }
 
 GCT_TEST(create_destroy_userspace_config,
@@ -30,6 +43,7 @@ GCT_TEST(create_destroy_userspace_config,
 	gct_assert_cmp(t, id, >, 0, "a valid config was refused, or got the id 0");
 	gct_expect_cmp(t, id, !=, same_registers, "two configs have one id");
 	gct_expect_cmp(t, sysfs_id(t, own), ==, id, "sysfs does not give the config's id");
+	expect_read_only(t, own);
 	gct_expect_errno(t, try_add(t, own), -EADDRINUSE, "two configs have one uuid");
 	gct_expect_cmp(t, sysfs_id(t, own), ==, id, "the refused twin changed the sysfs entry");
 
@@ -229,7 +243,7 @@ GCT_TEST(long_config,
 	/* The writes that matter lie first on both sides of the seam, then all beyond the page. */
 	const size_t paddings[] = {
 		WRITES_BEFORE_A_SEAM - set->registers[GCT_REGISTERS_BOOLEAN].count / 4,
-		GCT_PAGE_SIZE / sizeof(struct gct_register_write),
+		WRITES_IN_A_PAGE,
 	};
 
 	for (size_t round = 0; round < G_N_ELEMENTS(paddings); round++) {
@@ -239,6 +253,46 @@ GCT_TEST(long_config,
 			g_array_prepend_val(own->lists[GCT_REGISTERS_BOOLEAN],
 					    overwritten->writes[i % overwritten->count]);
 		expect_config_counts_as(t, own, set);
+	}
+}
+
+static size_t count_writes(const struct gct_config *config)
+{
+	size_t count = 0;
+
+	for (int kind = 0; kind < GCT_REGISTER_KINDS; kind++)
+		count += config->lists[kind]->len;
+	return count;
+}
+
+/* The config then ends as it did, after the end of earlier rounds of the same @list. */
+static void lengthen(struct gct_config *config, enum gct_register_kind kind,
+		     const struct gct_register_list *list, size_t writes)
+{
+	for (size_t i = 0; count_writes(config) < writes; i++)
+		g_array_prepend_val(config->lists[kind],
+				    list->writes[list->count - 1 - i % list->count]);
+}
+
+GCT_TEST(config_fills_page,
+	 .describe = "Whichever kind of register makes a config's batch end just past a page, the "
+		     "whole batch runs.",
+	 .needs = NEEDS_STREAMS)
+{
+	const struct gct_metric_set *set = gct_test_usual_set(t);
+
+	for (enum gct_register_kind kind = 0; kind < GCT_REGISTER_KINDS; kind++) {
+		const struct gct_metric_set *source =
+			set->registers[kind].count ? set : gct_test_own_set(t, GCT_SET_BASIC);
+
+		/* The packets' headers, and the jump or end behind them, take the last dwords. */
+		for (size_t writes = WRITES_IN_A_PAGE - 4;
+		     source->registers[kind].count && writes < WRITES_IN_A_PAGE - 2; writes++) {
+			struct gct_config *own = scratch_config(t, set);
+
+			lengthen(own, kind, &source->registers[kind], writes);
+			expect_config_counts_as(t, own, set);
+		}
 	}
 }
 

@@ -66,6 +66,42 @@ GCT_TEST(switch_reports_without_timer,
 	expect_sound(t, &sampling);
 }
 
+static void expect_engine_seen(struct gct_test *t, const struct gct_engine *engine)
+{
+	const struct gct_oa_unit *unit = gct_oa_unit_of(t->dev, engine);
+
+	gct_assert(t, unit, "%s has no unit", engine->name);
+
+	const struct gct_stream_config config = quick_config(t, unit, EASY_PERIOD_NS);
+	struct sampling sampling = sampling_start(t, &config);
+
+	for (int i = 0; i < SWITCHES; i++)
+		expect_batch_runs(t, gct_test_context(t, engine), "beside a stream");
+
+	/* Opening the stream has run a batch too, maybe on another engine. */
+	const struct span turns = { sampling.enabled.end, unit_now_at_latest(t, unit) };
+
+	gct_test_read_until(t, sampling.stream, sampling.capture, turns.end);
+	if (!sampling.capture->losses->len)
+		gct_expect_cmp(t, count_switches(t, sampling.capture, turns), >=, SWITCHES - 1,
+			       "%s does not see the contexts of %s", unit->name, engine->name);
+}
+
+GCT_TEST(media_engines_are_seen,
+	 .describe = "Each video and video enhancement engine has a unit, which reports its "
+		     "context switches.",
+	 .needs = GCT_NEEDS(&need_media_unit, &gct_need_stream_access))
+{
+	for (unsigned int i = 0; i < t->dev->engine_count; i++) {
+		const struct gct_engine *engine = &t->dev->engines[i];
+
+		if (engine->engine_class == GCT_ENGINE_VIDEO ||
+		    engine->engine_class == GCT_ENGINE_VIDEO_ENHANCE)
+			gct_dynamic (t, "%s", engine->name)
+				expect_engine_seen(t, engine);
+	}
+}
+
 static bool marks_idleness(struct gct_test *t, struct sampling *sampling, uint32_t after)
 {
 	const struct gct_capture *capture = sampling->capture;

@@ -1,7 +1,6 @@
 /* What i915 does for a context's stream: filtering its reports, and programming it in order. */
-#include <stdatomic.h>
-
 #include "intel/device/i915.h"
+#include "common/releaser.h"
 #include "common/streams.h"
 #include "intel/oa/i915.h"
 
@@ -14,6 +13,9 @@
 /* The render command streamer's sixteen general-purpose qwords. */
 #define RENDER_GPR_DWORD(n) (0x2600 + 4 * (n))
 #define GPR_DWORDS 32
+#define PREDICATE_RESULT_1 0x241c
+#define PREDICATE_RESULT_2 0x23bc
+#define SCRATCH_DWORDS (GPR_DWORDS + 2)
 
 static uint32_t context_of(const struct gct_capture *capture, size_t i)
 {
@@ -58,8 +60,14 @@ GCT_TEST(context_filter,
 	struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
 	struct span own[2], rivals[RIVAL_TURNS];
 
-	config.context = gct_test_context(t, config.unit->engine);
+	/* One rival has had a stream, whose id it must have given back. */
 	suspend_preempt_timeout(t, config.unit->engine);
+	config.context = gct_test_context(t, config.unit->engine);
+	gct_must(t, try_open(t, &config), "open a stream");
+
+	struct gct_context *former = config.context;
+
+	config.context = gct_test_context(t, config.unit->engine);
 
 	struct sampling sampling = sampling_start(t, &config);
 	const uint64_t turn_ns = SOME_REPORTS * period_ns(&sampling);
@@ -68,7 +76,8 @@ GCT_TEST(context_filter,
 	/* An idle engine's reports can still name the context. */
 	gct_test_let_gpu_time_pass(t, turn_ns);
 	for (int i = 0; i < RIVAL_TURNS; i++)
-		rivals[i] = hold_engine(t, gct_test_context(t, config.unit->engine), turn_ns);
+		rivals[i] = hold_engine(t, i ? gct_test_context(t, config.unit->engine) : former,
+					turn_ns);
 	own[1] = hold_engine(t, config.context, turn_ns);
 
 	/* Only a switch is sure to give this stream another report. */
@@ -199,23 +208,6 @@ GCT_TEST(idle_reports_have_no_context,
 		   "every report claims a valid context, though the engine is idle");
 }
 
-struct releaser {
-	struct gct_loop *loop;
-	uint64_t at_ns;
-	atomic_bool released;
-};
-
-static void *release_later(void *argument)
-{
-	struct releaser *releaser = argument;
-
-	while (gct_keep_waiting(releaser->at_ns))
-		continue;
-	releaser->released = true;
-	gct_loop_release(releaser->loop);
-	return NULL;
-}
-
 /* Under a GuC, i915 first runs a request in the context to learn its id, and bounds that wait. */
 static bool asks_for_context_id(struct gct_test *t)
 {
@@ -268,15 +260,11 @@ GCT_TEST(open_waits_for_config,
 	/* An open that does not wait would be back well within twice what one has just taken. */
 	const uint64_t hold_ns =
 		MIN(2 * (gct_now_ns() - start_ns), GCT_NS_PER_S) + 20 * GCT_NS_PER_MS;
-	struct releaser releaser = { gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE) };
-
-	releaser.at_ns = gct_now_ns() + hold_ns;
-
-	GThread *thread = g_thread_new("releaser", release_later, &releaser);
+	struct releaser *releaser =
+		release_after(gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE), hold_ns);
 	const int error = gct_stream_open(t->dev, &config, &stream);
-	const bool waited = releaser.released;
+	const bool waited = releaser_end(releaser);
 
-	g_thread_join(thread);
 	gct_must(t, error, "open a stream on a busy context");
 	gct_expect(t, waited, "the open returned while its config was still queued behind a batch");
 	gct_test_wait(t, batch);
@@ -332,29 +320,50 @@ GCT_TEST(config_settles,
 		       "too few ticks lie between the batches on either side of the switch");
 }
 
+static uint32_t scratch_register(unsigned int index)
+{
+	static const uint32_t predicates[] = { PREDICATE_RESULT_1, PREDICATE_RESULT_2 };
+
+	return index < GPR_DWORDS ? RENDER_GPR_DWORD(index) : predicates[index - GPR_DWORDS];
+}
+
+static struct gct_bo *store_scratch_registers(struct gct_test *t, struct gct_batch *batch)
+{
+	struct gct_bo *values = gct_test_poisoned_bo(t, SCRATCH_DWORDS * sizeof(uint32_t));
+
+	for (int i = 0; i < SCRATCH_DWORDS; i++)
+		gct_batch_store_register(batch, scratch_register(i), values, i * sizeof(uint32_t));
+	gct_test_submit_and_wait(t, batch);
+	return values;
+}
+
 /* From gen8 these registers are part of a context, so no other client can change them. */
 GCT_TEST(config_keeps_registers,
-	 .describe = "Programming a config, which i915 times with a context's general-purpose "
-		     "registers, leaves their values as they were.",
+	 .describe = "Programming a config, which i915 times with a context's general-purpose and "
+		     "predicate registers, leaves their values as they were.",
 	 .needs = GCT_NEEDS(&gct_need_i915, &need_context_ids, &gct_need_stream_access))
 {
 	const struct gct_stream_config config = context_config(t);
 	struct gct_batch *batch = gct_test_batch_in(t, config.context);
-	struct gct_bo *after = gct_test_poisoned_bo(t, GPR_DWORDS * sizeof(uint32_t));
-	uint32_t before[GPR_DWORDS];
 
-	for (int i = 0; i < GPR_DWORDS; i++) {
-		before[i] = g_rand_int(t->rand);
-		gct_batch_load_register(batch, RENDER_GPR_DWORD(i), before[i]);
-	}
+	/* The driver's loop ends when its predicate is 0. */
+	for (int i = 0; i < SCRATCH_DWORDS; i++)
+		gct_batch_load_register(batch, scratch_register(i),
+					i < GPR_DWORDS ? g_rand_int(t->rand) : 1);
 	gct_test_submit_and_wait(t, batch);
+
+	const struct gct_bo *before = store_scratch_registers(t, batch);
+
+	gct_assert_hex(t, gct_bo_qword(before, 0), !=, 0, "a context does not keep its GPR0");
 	gct_test_start_stream(t, &config);
-	for (int i = 0; i < GPR_DWORDS; i++)
-		gct_batch_store_register(batch, RENDER_GPR_DWORD(i), after, i * sizeof(uint32_t));
-	gct_test_submit_and_wait(t, batch);
-	for (int i = 0; i < GPR_DWORDS; i++)
-		gct_assert_hex(t, gct_bo_dword(after, i * sizeof(uint32_t)), ==, before[i],
-			       "opening a stream has changed the context's GPR%d", i / 2);
+
+	const struct gct_bo *after = store_scratch_registers(t, batch);
+
+	for (int i = 0; i < SCRATCH_DWORDS; i++)
+		gct_assert_hex(t, gct_bo_dword(after, i * sizeof(uint32_t)), ==,
+			       gct_bo_dword(before, i * sizeof(uint32_t)),
+			       "opening a stream has changed the context's register %#x",
+			       scratch_register(i));
 }
 
 /*

@@ -1,58 +1,15 @@
-/* What a stream leaves on one of the driver's lists is no leak to kmemleak. debugfs shows it. */
+/* The driver's own buffers, batches and queues for a stream. */
+#include "common/stock.h"
 #include "common/streams.h"
-#include "intel/device/drop_caches.h"
-#include "machine/bystanders.h"
 
 #define ROUNDS 3
-/* A leak grows in every try. A cache that fills, or an object on its way out, does not. */
-#define TRIES 4
 
-#define DROP_ALL_UNUSED \
-	(GCT_DROP_RETIRE | GCT_DROP_ACTIVE | GCT_DROP_IDLE | GCT_DROP_FREED | GCT_DROP_RCU)
-
-struct stock {
-	const char *what;
-	enum gct_driver driver;
-	const char *files; /* A pattern below the GPU's folder in debugfs. */
-	const char *item; /* Each match counts as the number in its group, or else as one. */
-};
-
-static const struct stock stocks[] = {
-	{ "buffer objects", GCT_DRIVER_I915, "i915_gem_objects", "(\\d+) shrinkable" },
-	{ "bytes of buffers", GCT_DRIVER_XE, "gtt_mm", "usage: (\\d+)" },
-	{ "exec queues", GCT_DRIVER_XE, "gt[0-9]/uc/guc_info", "GuC ID:" },
-	/* One that is freed stays listed for a while, with its fence. */
-	{ "batches of the kernel's", GCT_DRIVER_XE, "[gt]*[0-9]/sa_info", "size +\\d+$" },
-};
-
-static int64_t count(struct gct_test *t, const struct stock *stock)
-{
-	g_autofree char *text = gct_read_matching("%s/%s", t->dev->gpu.debugfs, stock->files);
-	g_autoptr(GRegex) item = g_regex_new(stock->item, G_REGEX_MULTILINE, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-	int64_t sum = 0;
-
-	gct_require(t, *text, "the driver's debugfs has no %s", stock->files);
-	for (g_regex_match(item, text, 0, &match); g_match_info_matches(match);
-	     g_match_info_next(match, NULL)) {
-		g_autofree char *number = g_match_info_fetch(match, 1);
-
-		sum += number ? g_ascii_strtoll(number, NULL, 10) : 1;
-	}
-	return sum;
-}
-
-static void take_stock(struct gct_test *t, int64_t *counts)
-{
-	if (t->dev->driver == GCT_DRIVER_I915)
-		gct_require(t, !gct_i915_drop_caches(&t->dev->gpu, DROP_ALL_UNUSED),
-			    "the driver's files in debugfs cannot be written");
-	for (size_t i = 0; i < G_N_ELEMENTS(stocks); i++)
-		counts[i] = stocks[i].driver == t->dev->driver ? count(t, &stocks[i]) : 0;
-}
+#define NEEDS_STOCK                                                             \
+	GCT_NEEDS(&need_config_switch, &gct_need_stream_access, &gct_need_root, \
+		  &gct_need_sole_client)
 
 /* A reference that is kept to the context keeps the context's own objects. */
-static void use_streams(struct gct_test *t, uint64_t other)
+static void use_streams(struct gct_test *t, void *other)
 {
 	struct gct_stream_config config = context_config(t);
 	uint64_t previous;
@@ -63,7 +20,8 @@ static void use_streams(struct gct_test *t, uint64_t other)
 
 	struct gct_stream *stream = gct_test_start_stream(t, &config);
 
-	gct_must(t, gct_stream_switch_config(stream, other, &previous), "switch the config");
+	gct_must(t, gct_stream_switch_config(stream, *(uint64_t *)other, &previous),
+		 "switch the config");
 	gct_assert_errno(t, try_open(t, &config), -EBUSY, "the unit is taken");
 	gct_release(t, stream);
 	config.config_id = INT32_MAX;
@@ -74,25 +32,36 @@ static void use_streams(struct gct_test *t, uint64_t other)
 GCT_TEST(objects_are_freed,
 	 .describe = "Streams that are opened, switched and closed, or refused, leave no buffer, "
 		     "batch or queue behind, and let go of their contexts.",
-	 .needs = GCT_NEEDS(&need_config_switch, &gct_need_stream_access, &gct_need_root,
-			    &gct_need_sole_client))
+	 .needs = NEEDS_STOCK)
 {
-	const uint64_t other = gct_test_load_set(t, gct_test_other_set(t));
-	int64_t before[G_N_ELEMENTS(stocks)], after[G_N_ELEMENTS(stocks)];
-	unsigned int suspects = GCT_MASK(G_N_ELEMENTS(stocks));
+	uint64_t other = gct_test_load_set(t, gct_test_other_set(t));
 
-	use_streams(t, other);
-	take_stock(t, after);
-	for (int attempt = 0; attempt < TRIES && suspects; attempt++) {
-		memcpy(before, after, sizeof(before));
-		for (int round = 0; round < ROUNDS; round++)
-			use_streams(t, other);
-		take_stock(t, after);
-		for (size_t i = 0; i < G_N_ELEMENTS(stocks); i++)
-			if (after[i] - before[i] < ROUNDS)
-				suspects &= ~GCT_BIT(i);
-	}
-	for (size_t i = 0; i < G_N_ELEMENTS(stocks); i++)
-		gct_expect(t, !(suspects & GCT_BIT(i)), "every %d rounds leave %" PRId64 " more %s",
-			   ROUNDS, after[i] - before[i], stocks[i].what);
+	use_streams(t, &other);
+	expect_nothing_kept(t, (struct usage){ use_streams, &other, ROUNDS });
+}
+
+struct switching {
+	struct gct_stream *stream;
+	uint64_t next;
+};
+
+static void switch_back(struct gct_test *t, void *data)
+{
+	struct switching *switching = data;
+
+	gct_must(t, gct_stream_switch_config(switching->stream, switching->next, &switching->next),
+		 "switch the config");
+}
+
+GCT_TEST(switching_does_not_grow,
+	 .describe = "A stream that goes back and forth between two configs keeps no more batches "
+		     "for it.",
+	 .needs = NEEDS_STOCK)
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+	const uint64_t other = gct_test_load_set(t, gct_test_other_set(t));
+	struct switching switching = { gct_test_open_stream(t, &config), other };
+
+	expect_nothing_kept(
+		t, (struct usage){ switch_back, &switching, ROUNDS, .beside_stream = true });
 }

@@ -187,6 +187,10 @@ GCT_TEST(low_oa_exponent_permissions,
 			 "%" PRIu64 " Hz is above the limit", rate);
 	gct_expect_errno(t, try_open(t, &config), 0, "the limit binds root");
 
+	gct_test_set_number(t, limit, 0);
+	config.exponent = GCT_MAX_EXPONENT;
+	gct_expect_errno(t, try_open_as_user(t, &config), 0, "a rate below 1 Hz counts as 0");
+
 	gct_test_set_number(t, limit, DEFAULT_MAX_RATE_HZ);
 	for (config.exponent = 0; rate_hz(t, config.exponent) > DEFAULT_MAX_RATE_HZ;
 	     config.exponent++)

@@ -18,6 +18,29 @@ GCT_TEST(rc6,
 		check_sleep(t, engine);
 }
 
+/* i915 takes a parked GT to sleep throughout, and learns of the truth when it next has work. */
+GCT_TEST(rc6_never_falls,
+	 .describe = "RC6 time does not fall when a GT gets work after register reads have kept it "
+		     "awake while it was parked.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &need_sleep_time))
+{
+	const struct gct_engine *engine = gt_engine(t, 0);
+	const struct meter *meter = pmu_meter(t, GCT_PMU_SLEEP, engine);
+	struct load *load = load_start(load_new(t, t->dev, engine));
+
+	load_stop(load);
+	hasten_sleep(t);
+	/* Each look at the clock takes forcewake, and keeps it for a millisecond. */
+	for (const uint64_t until_ns = gct_now_ns() + PARKED_NS; gct_now_ns() < until_ns;)
+		gct_test_timestamp(t);
+
+	const uint64_t parked = meter->count(meter);
+
+	load_start(load);
+	gct_expect_cmp(t, (int64_t)(meter->count(meter) - parked), >=, 0, "%s has fallen",
+		       meter->name);
+}
+
 static void check_awake_time(struct meter *meter, const struct gct_engine *engine)
 {
 	struct load *load = load_start(load_new(meter->t, meter->t->dev, engine));

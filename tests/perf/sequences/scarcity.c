@@ -3,12 +3,15 @@
 
 #include <unistd.h>
 
+#include "common/stock.h"
 #include "request.h"
 
 /* Of the allocations from one request to the next, as caches fill and run dry. */
 #define MOST_VARIATION 8
 
-#define NEEDS_INJECTION GCT_NEEDS(&gct_need_streams, &need_fault_injection, &gct_need_stream_access)
+#define NEEDS_INJECTION                                                              \
+	GCT_NEEDS(&gct_need_streams, &need_fault_injection, &gct_need_stream_access, \
+		  &gct_need_sole_client)
 
 static int open_stream(void *request)
 {
@@ -83,9 +86,9 @@ static unsigned int points_before_config(struct gct_test *t, struct request requ
 
 GCT_TEST(open_without_memory,
 	 .describe =
-		 "Whichever allocation or copy fails, opening a stream says so or succeeds, and "
-		 "leaves its unit and its context usable. Under i915 the first few fail only with "
-		 "GCT_MAY_CRASH=1.",
+		 "Whichever allocation or copy fails, opening a stream says so or succeeds, keeps "
+		 "nothing, and leaves its unit and its context usable. Under i915 the first few "
+		 "fail only with GCT_MAY_CRASH=1.",
 	 .needs = NEEDS_INJECTION, .tags = GCT_SLOW | GCT_DISRUPTIVE, .timeout_s = 600)
 {
 	const struct gct_stream_config full = fullest_config(t), plain = small_config(t, NULL);
@@ -99,7 +102,7 @@ GCT_TEST(open_without_memory,
 
 	if (t->dev->driver == GCT_DRIVER_I915 && !may_crash())
 		scarce.spared = points_before_config(t, request) + MOST_VARIATION;
-	expect_survives_failed_allocations(t, scarce);
+	expect_failures_keep_nothing(t, scarce);
 	expect_batch_runs(t, full.context, "after its streams were refused");
 	expect_unit_works(t, &plain);
 }
@@ -107,9 +110,7 @@ GCT_TEST(open_without_memory,
 struct configuring {
 	struct gct_test *t;
 	struct gct_config *config;
-	struct gct_stream *stream;
 	uint64_t id;
-	struct gct_xe_request syncs; /* Empty under i915. */
 };
 
 static int add_config(void *data)
@@ -141,44 +142,76 @@ GCT_TEST(add_config_without_memory,
 		t, (struct scarce_request){ "add a config", add_config, remove_config, &c });
 }
 
+struct switching {
+	struct configuring next, spare;
+	struct gct_stream *stream;
+	struct gct_xe_request syncs; /* Empty under i915. */
+	uint64_t present;
+};
+
+/* Return: the id of the config that it replaced, or the error. */
 static int switch_config(void *data)
 {
-	struct configuring *c = data;
+	struct switching *s = data;
 	uint64_t previous;
 
-	if (!c->syncs.count)
-		return gct_stream_switch_config(c->stream, c->id, &previous);
-	gct_xe_request_set(&c->syncs, DRM_XE_OA_PROPERTY_OA_METRIC_SET, c->id);
-	return gct_xe_reconfigure(c->stream, &c->syncs);
+	if (!s->syncs.count)
+		return gct_stream_switch_config(s->stream, s->next.id, &previous) ?: (int)previous;
+	gct_xe_request_set(&s->syncs, DRM_XE_OA_PROPERTY_OA_METRIC_SET, s->next.id);
+	return gct_xe_reconfigure(s->stream, &s->syncs);
 }
 
 /* A stream keeps the batch of each config that it has had, so each switch gets a new config. */
-static void renew_config(void *data, int result)
+static void renew_config(void *data, int replaced)
 {
-	struct configuring *c = data;
+	struct switching *s = data;
+	struct configuring used = s->next;
 
-	remove_config(c, result);
-	gct_must(c->t, add_config(c), "add a config");
+	gct_assert_cmp(used.t, replaced, ==, s->present,
+		       "an earlier switch has failed without saying so, or the reverse");
+	s->present = used.id;
+	/* First, so that the two ids differ. */
+	gct_must(used.t, add_config(&s->spare), "add a config");
+	remove_config(&used, 0);
+	s->next = s->spare;
+	s->spare = used;
+}
+
+static void fail_switches(struct gct_test *t, void *data)
+{
+	const struct gct_stream_config config = small_config(t, NULL);
+	struct sampling sampling = sampling_open(t, &config);
+	struct switching *s = data;
+	uint64_t previous;
+
+	s->stream = sampling.stream;
+	s->present = config.config_id;
+	expect_survives_failed_allocations(
+		t, (struct scarce_request){ "switch the config", switch_config, renew_config, s });
+	gct_must(t, gct_stream_switch_config(s->stream, config.config_id, &previous),
+		 "switch back");
+
+	struct gct_context *context = gct_test_context(t, config.unit->engine);
+
+	expect_batch_runs(t, context, "after the switches");
+	gct_release(t, context);
+	sampling_enable(t, &sampling);
+	expect_working(t, &sampling);
+	sampling_close(t, &sampling);
 }
 
 GCT_TEST(switch_without_memory,
 	 .describe = "Whichever allocation or copy fails, a switch of config says so or succeeds, "
-		     "and the stream goes on.",
-	 .needs = GCT_NEEDS(&need_config_switch, &need_fault_injection, &gct_need_stream_access),
+		     "and the stream goes on. Nothing is kept after the close.",
+	 .needs = GCT_NEEDS(&need_config_switch, &need_fault_injection, &gct_need_stream_access,
+			    &gct_need_sole_client),
 	 .tags = GCT_SLOW | GCT_DISRUPTIVE)
 {
-	const struct gct_stream_config config = small_config(t, NULL);
-	struct sampling sampling = sampling_open(t, &config);
-	struct configuring c = { t, scratch_config(t, gct_test_usual_set(t)), sampling.stream };
+	struct switching s = { { t, scratch_config(t, gct_test_usual_set(t)) },
+			       { t, scratch_config(t, gct_test_usual_set(t)) } };
 	struct drm_xe_sync sync;
-	uint64_t previous;
 
-	add_syncs(t, &c.syncs, &sync);
-	gct_must(t, add_config(&c), "add a config");
-	expect_survives_failed_allocations(
-		t, (struct scarce_request){ "switch the config", switch_config, renew_config, &c });
-	gct_must(t, gct_stream_switch_config(c.stream, config.config_id, &previous), "switch back");
-	expect_batch_runs(t, gct_test_context(t, config.unit->engine), "after the switches");
-	sampling_enable(t, &sampling);
-	expect_working(t, &sampling);
+	add_syncs(t, &s.syncs, &sync);
+	gct_must(t, add_config(&s.next), "add a config");
+	expect_nothing_kept(t, (struct usage){ fail_switches, &s, .rounds = 1 });
 }

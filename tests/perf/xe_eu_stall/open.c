@@ -11,6 +11,7 @@ GCT_BINARY("xe's EU stall sampling: its interface, and the addresses and reasons
 
 #define ABSENT_GT 255
 #define UNKNOWN_PROPERTY 200
+#define MOST_LINKS 5
 #define UNMAPPED_ADDRESS 8
 
 /* Return: the kernel's answer to a request, with the stream closed again. */
@@ -120,6 +121,16 @@ GCT_TEST(invalid_wide_values, .describe = "A GT or a count is not cut down to a 
 			 -EINVAL, "the buffers never hold so many records");
 }
 
+static int try_longest_chain(struct gct_test *t)
+{
+	struct drm_xe_ext_set_property links[MOST_LINKS];
+
+	for (size_t i = 0; i < MOST_LINKS; i++)
+		links[i] = gct_stall_property(DRM_XE_EU_STALL_PROP_GT_ID, stall_gt(t),
+					      i ? &links[i - 1] : NULL);
+	return try_request(t, &links[MOST_LINKS - 1]);
+}
+
 GCT_TEST(invalid_request,
 	 .describe =
 		 "An unknown property, extension or operation, padding, an endless chain and a bad "
@@ -139,6 +150,7 @@ GCT_TEST(invalid_request,
 	spoilt = valid;
 	spoilt.pad = 1;
 	gct_expect_errno(t, try_request(t, &spoilt), -EINVAL, "the property's padding is set");
+	gct_expect_errno(t, try_longest_chain(t), 0, "a chain may have %d links", MOST_LINKS);
 	spoilt = gct_stall_property(valid.property, valid.value, &spoilt);
 	gct_expect_errno(t, try_request(t, &spoilt), -E2BIG, "the chain is a circle");
 	spoilt.base.next_extension = UNMAPPED_ADDRESS;

@@ -28,7 +28,8 @@ GCT_TEST(open_without_memory,
 	 .describe =
 		 "Whichever allocation or copy fails, opening a stream says so or succeeds, and "
 		 "leaves its GT free.",
-	 .needs = GCT_NEEDS(&need_stalls, &need_fault_injection), .tags = GCT_SLOW | GCT_DISRUPTIVE)
+	 .needs = GCT_NEEDS(&need_stalls, &need_fault_injection, &gct_need_sole_client),
+	 .tags = GCT_SLOW | GCT_DISRUPTIVE)
 {
-	expect_survives_failed_allocations(t, opening(t));
+	expect_failures_keep_nothing(t, opening(t));
 }

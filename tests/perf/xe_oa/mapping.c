@@ -5,6 +5,10 @@
 
 #include "rig.h"
 
+#define CLEARING_PERIOD_NS (250 * GCT_NS_PER_US)
+/* At most so many reports stay unread, as the driver cannot tell that they are whole. */
+#define HELD_BACK 2
+
 static struct sampling start_easy(struct gct_test *t, const struct gct_oa_unit *unit)
 {
 	const struct gct_stream_config config = periodic_config(t, unit, EASY_PERIOD_NS);
@@ -59,6 +63,72 @@ GCT_TEST(map_oa_buffer,
 			   !memcmp(read->reports->data, sampling.capture->reports->data,
 				   count * mapping->format->size),
 			   "the mapping and the read give different reports");
+	}
+}
+
+static void expect_zeros(struct gct_test *t, const struct mapping *mapping, const char *when)
+{
+	for (size_t at = 0; at < mapping->size; at += sizeof(uint64_t))
+		if (*(const uint64_t *)(mapping->bytes + at))
+			gct_fail(t, "%s, the buffer holds something at byte %zu", when, at);
+	gct_count_check(t);
+}
+
+GCT_TEST(new_buffer_is_empty,
+	 .describe = "A buffer shows nothing of its memory's past, even before the stream has run.",
+	 .needs = GCT_NEEDS(&need_buffer_size, &gct_need_stream_access))
+{
+	struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+
+	config.buffer_bytes = SMALLEST_BUFFER_BYTES;
+	gct_release(t, gct_test_poisoned_bo(t, config.buffer_bytes));
+	expect_zeros(t, map_buffer(t, gct_test_open_stream(t, &config)), "before the first enable");
+}
+
+/* A report's id and timestamp; or all of it, where those lie elsewhere in each @lap. */
+static size_t telltale_bytes(const struct gct_format *format, size_t lap)
+{
+	if (lap % format->size)
+		return format->size;
+	return format->header == GCT_HEADER_64 ? 2 * sizeof(uint64_t) : 2 * sizeof(uint32_t);
+}
+
+static bool try_clearing(struct gct_test *t, const struct gct_stream_config *config)
+{
+	struct sampling sampling = sampling_start(t, config);
+	struct mapping *mapping = map_buffer(t, sampling.stream);
+	const size_t size = config->format->size, slots = buffer_slots(&sampling);
+	/* From Xe2, the global unit leaves out the bytes that hold no whole report. */
+	const size_t lap = config->unit->type == GCT_OAG ? slots * size : mapping->size;
+	bool kept_up = sampling_try_collect(t, &sampling, slots + slots / 2);
+
+	sampling_disable(t, &sampling);
+	while (kept_up && gct_stream_read(sampling.stream, slots, sampling.capture) > 0)
+		kept_up = !gct_capture_losses(sampling.capture, GCT_LOSS_BUFFER);
+	for (size_t i = HELD_BACK; kept_up && i < slots - 1; i++) {
+		const size_t at = (sampling.capture->count + i) * size % lap;
+
+		for (size_t byte = at; byte < at + telltale_bytes(config->format, lap); byte++)
+			gct_assert_hex(t, mapping->bytes[byte % lap], ==, 0,
+				       "byte %zu still holds a %s report that was read", byte % lap,
+				       config->format->name);
+	}
+	gct_release(t, mapping);
+	sampling_close(t, &sampling);
+	return kept_up;
+}
+
+GCT_TEST(read_clears_slots,
+	 .describe = "Once the reports are read, the places where later laps will have their "
+		     "ids and timestamps are zero, also after one that crossed the buffer's end.",
+	 .needs = GCT_NEEDS(&need_buffer_size, &gct_need_stream_access))
+{
+	for_each_kind_of_unit (t, unit) {
+		struct gct_stream_config config = periodic_config(t, unit, CLEARING_PERIOD_NS);
+
+		config.buffer_bytes = SMALLEST_BUFFER_BYTES;
+		config.format = most_awkward_format(t, &config);
+		repeat_more_slowly(t, config, try_clearing);
 	}
 }
 

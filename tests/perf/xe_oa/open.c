@@ -1,4 +1,5 @@
 /* The list of units, and the request that opens a stream. */
+#include "intel/device/xe_query.h"
 #include "rig.h"
 
 GCT_BINARY("Counter streams under the xe driver: what its interface has and i915's has not.")
@@ -161,6 +162,46 @@ GCT_TEST(invalid_exec_queue,
 				-EINVAL, "%s is not one of the unit's engines", engine->name);
 	}
 	gct_expect_errno(t, try_request(t, &request), 0, "a good queue is refused");
+}
+
+static const struct gct_engine *first_of_two_video_engines(struct gct_test *t)
+{
+	const struct gct_engine *first = gct_device_engine(t->dev, GCT_ENGINE_VIDEO);
+
+	gct_require(t,
+		    first && first + 1 < t->dev->engines + t->dev->engine_count &&
+			    first[1].engine_class == GCT_ENGINE_VIDEO && first[1].gt == first->gt,
+		    "%s has no two video engines to run a parallel queue",
+		    t->dev->facts.platform->title);
+	return first;
+}
+
+GCT_DEFINE_NEED(need_two_video_engines, "two video engines", &gct_need_xe)
+{
+	first_of_two_video_engines(t);
+}
+
+GCT_TEST(parallel_exec_queue, .describe = "A queue that runs on several engines gets no stream.",
+	 .needs = GCT_NEEDS(&need_two_video_engines, &gct_need_stream_access))
+{
+	const struct gct_engine *video = first_of_two_video_engines(t);
+	const struct drm_xe_engine_class_instance engines[] = { gct_xe_engine(video),
+								gct_xe_engine(video + 1) };
+	const struct gct_stream_config config = context_config(t);
+	/* Both end with the device. */
+	struct drm_xe_vm_create vm = { 0 };
+	struct drm_xe_exec_queue_create queue = { .width = G_N_ELEMENTS(engines),
+						  .num_placements = 1,
+						  .instances = (uintptr_t)engines };
+
+	gct_must(t, gct_ioctl(t->dev->fd, DRM_IOCTL_XE_VM_CREATE, &vm), "create an address space");
+	queue.vm_id = vm.vm_id;
+	gct_must(t, gct_ioctl(t->dev->fd, DRM_IOCTL_XE_EXEC_QUEUE_CREATE, &queue),
+		 "create a parallel queue");
+	gct_expect_errno(t,
+			 try_with(t, gct_xe_request(&config), DRM_XE_OA_PROPERTY_EXEC_QUEUE_ID,
+				  queue.exec_queue_id),
+			 -EOPNOTSUPP, "the queue has two contexts");
 }
 
 GCT_TEST(open_enabled,

@@ -1,4 +1,7 @@
 /* Streams on an exec queue, on each engine that takes snapshots. */
+#include <string.h>
+
+#include "machine/bystanders.h"
 #include "fixture/counters.h"
 #include "fixture/workload.h"
 #include "rig.h"
@@ -139,5 +142,43 @@ GCT_TEST(exec_queue_outlives_stream,
 			gct_release(t, stream);
 			expect_batch_runs(t, config.context, "after the stream was closed");
 		}
+	}
+}
+
+/* How many queues the GuC neither slices nor resets for refusing to yield, by either limit. */
+static unsigned int count_limitless(struct gct_test *t, const char *limit)
+{
+	g_autofree char *queues = gct_read_matching("%s/gt[0-9]/uc/guc_info", t->dev->gpu.debugfs);
+	g_autofree char *line = g_strdup_printf("\t%s: 0 (us)", limit);
+	unsigned int count = 0;
+
+	gct_require(t, strstr(queues, limit), "xe's debugfs does not state its queues' limits");
+	for (const char *at = queues; (at = strstr(at, line)); at++)
+		count++;
+	return count;
+}
+
+GCT_TEST(no_preempt_limits,
+	 .describe = "A queue has neither a time slice nor a preemption timeout while its stream "
+		     "holds off preemption, and gets both back when that is disabled.",
+	 .needs = GCT_NEEDS(&gct_need_xe, &need_hold_preemption, &gct_need_stream_access,
+			    &gct_need_root, &gct_need_sole_client))
+{
+	static const char *const limits[] = { "Timeslice", "Preempt timeout" };
+	struct gct_stream_config config = context_config(t);
+
+	config.hold_preemption = true;
+
+	struct gct_stream *stream = gct_test_open_stream(t, &config);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(limits); i++) {
+		const unsigned int before = count_limitless(t, limits[i]);
+
+		gct_must(t, gct_stream_enable(stream), "enable the stream");
+		gct_expect(t, count_limitless(t, limits[i]) > before, "the queue keeps its '%s'",
+			   limits[i]);
+		gct_must(t, gct_stream_disable(stream), "disable the stream");
+		gct_expect(t, count_limitless(t, limits[i]) <= before,
+			   "the queue does not get its '%s' back", limits[i]);
 	}
 }

@@ -1,4 +1,5 @@
 /* Fences around the programming of a config, when a stream opens and when it switches. */
+#include "common/releaser.h"
 #include "rig.h"
 
 #define FENCE_VALUE UINT64_C(0xfe9ce00012345678)
@@ -155,6 +156,31 @@ GCT_TEST(syncs_in_fence,
 	gct_release(t, loop);
 	gct_test_wait(t, batch);
 	expect_takes_effect(t, &sampling, &fence, set);
+}
+
+GCT_TEST(switch_without_out_fence,
+	 .describe = "A switch that has no fence to signal returns only once its config has run.",
+	 .needs = GCT_NEEDS(&need_syncs, &gct_need_stream_access))
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS);
+	struct sampling sampling = sampling_start(t, &config);
+	struct gct_batch *batch = gct_test_batch(t, GCT_ENGINE_COPY);
+	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE);
+	const struct drm_xe_sync sync = gct_xe_fence_sync(gct_xe_last_fence(batch->context), 0);
+	const struct gct_metric_set *set = gct_test_other_set(t);
+	struct gct_xe_request request = { 0 };
+
+	gct_xe_request_set(&request, DRM_XE_OA_PROPERTY_OA_METRIC_SET, gct_test_load_set(t, set));
+	add_syncs(&request, &sync, 1);
+
+	struct releaser *releaser = release_after(loop, HOLD_NS);
+	const int result = gct_xe_reconfigure(sampling.stream, &request);
+
+	gct_expect(t, releaser_end(releaser),
+		   "the switch returned while its config was still queued behind a batch");
+	gct_must(t, result, "switch the config");
+	gct_test_wait(t, batch);
+	expect_counts_as(t, &sampling, set);
 }
 
 static int try_syncs(struct gct_test *t, struct gct_xe_request request,
