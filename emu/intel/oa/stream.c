@@ -8,6 +8,7 @@
 #define STATUS_OVERFLOW BIT(1)
 #define STATUS_WRAP_BITS (BIT(16) | BIT(17))
 #define TLB_INVALIDATE BIT(0)
+#define TLB_BUSY_READS 2
 
 #define REASON_SHIFT 19
 #define HASWELL_TIMER_ID 1 /* Drivers only rely on it not being 0. */
@@ -86,7 +87,17 @@ static void write_tlb_invalidate(void *unit, G_GNUC_UNUSED uint32_t offset, uint
 	struct intel_oa *oa = unit;
 
 	if (value & TLB_INVALIDATE)
+		oa->tlb_busy_reads = TLB_BUSY_READS;
+}
+
+/* Drivers wait for the bit to clear, so it does only for one that looks again. */
+static uint32_t read_tlb_invalidate(void *unit, G_GNUC_UNUSED uint32_t offset)
+{
+	struct intel_oa *oa = unit;
+
+	if (oa->tlb_busy_reads && !--oa->tlb_busy_reads)
 		oa->tlb_page = NULL;
+	return oa->tlb_busy_reads ? TLB_INVALIDATE : 0;
 }
 
 /* A report that does not fit before the buffer's end goes on at its start. */
@@ -362,8 +373,8 @@ void intel_oa_stream_init(struct intel_oa *oa)
 	if (oa->traits->mmio_trigger)
 		intel_mmio_hook(oa->gpu, oa->traits->mmio_trigger, 1, NULL, write_mmio_trigger, oa);
 	if (oa->traits->tlb_invalidate)
-		intel_mmio_hook(oa->gpu, oa->traits->tlb_invalidate, 1, NULL, write_tlb_invalidate,
-				oa);
+		intel_mmio_hook(oa->gpu, oa->traits->tlb_invalidate, 1, read_tlb_invalidate,
+				write_tlb_invalidate, oa);
 	for (unsigned int n = 0; oa->traits->report_triggers && n < 2; n++)
 		intel_mmio_hook(oa->gpu, oa->traits->report_triggers + REPORT_TRIGGER_CONTROL(n), 1,
 				NULL, write_report_trigger, oa);

@@ -123,6 +123,7 @@ struct intel_oa {
 	uint64_t timer_time; /* Of the next timer report, or EMU_NEVER. */
 	uint32_t tlb_address; /* Of the one translation that is kept: the buffer's first page. */
 	const uint8_t *tlb_page;
+	unsigned int tlb_busy_reads; /* Until an invalidation is done. */
 	struct intel_oa_unlanded unlanded;
 	struct intel_oa_unlanded overtaken; /* See FAULT_TAIL_AHEAD. */
 	bool wrapped; /* Since the unit was enabled. */

@@ -41,6 +41,7 @@ struct drm_xe_ext_set_property {
 #define DRM_XE_DEVICE_QUERY_GT_LIST 3
 #define DRM_XE_DEVICE_QUERY_GT_TOPOLOGY 5
 #define DRM_XE_DEVICE_QUERY_ENGINE_CYCLES 6
+#define DRM_XE_DEVICE_QUERY_UC_FW_VERSION 7
 #define DRM_XE_DEVICE_QUERY_OA_UNITS 8
 #define DRM_XE_DEVICE_QUERY_EU_STALL 10
 
@@ -158,6 +159,19 @@ struct drm_xe_gem_mmap_offset {
 	uint32_t flags;
 	uint64_t offset;
 	uint64_t unused[2];
+};
+
+#define XE_QUERY_UC_TYPE_GUC_SUBMISSION 0
+
+struct drm_xe_query_uc_fw_version {
+	uint16_t uc_type;
+	uint16_t pad;
+	uint32_t branch_ver;
+	uint32_t major_ver;
+	uint32_t minor_ver;
+	uint32_t patch_ver;
+	uint32_t pad2;
+	uint64_t reserved;
 };
 
 #define DRM_XE_VM_CREATE_FLAG_SCRATCH_PAGE (1 << 0)

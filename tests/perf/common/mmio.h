@@ -6,6 +6,10 @@
 /* Holds forcewake until the test ends. A kernel that is locked down makes the test skip. */
 extern const struct gct_need need_mmio;
 
+/** mmio_open() - As that need, until mmio_close(). Return: false where it would skip. */
+bool mmio_open(struct gct_test *t);
+void mmio_close(struct gct_test *t);
+
 /** read_register() - Under i915, once the GPU is idle. */
 uint32_t read_register(struct gct_test *t, uint32_t offset);
 

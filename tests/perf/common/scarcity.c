@@ -15,9 +15,9 @@
 #define FAIL_USERCOPY "/sys/kernel/debug/fail_usercopy/"
 
 /* How the drivers and their helpers say that an allocation has failed. */
-#define LACK_OF_MEMORY                                                                   \
-	"Failed (to )?alloc|Cannot allocate|out of memory|Failed to create a rescuer|[ " \
-	"=]-12\\b|-ENOMEM"
+#define LACK_OF_MEMORY                                      \
+	"Failed (to )?alloc|Cannot allocate|out of memory|" \
+	"Failed to (create a rescuer|register PMU)|[ =(]-12\\b|-ENOMEM"
 
 /* Far more than any request makes; the largest allocate a few objects for each page of 16 MiB. */
 #define MOST_POINTS 20000
@@ -105,7 +105,9 @@ static void sweep(struct gct_test *t, struct scarce_request request, int control
 	unsigned int refusals = 0, nth = request.spared + 1;
 	int result;
 
-	for (; !make_failing_at(t, &request, control, nth, &result); nth++) {
+	for (; !make_failing_at(t, &request, control,
+				request.last && nth > request.last ? MOST_POINTS : nth, &result);
+	     nth++) {
 		if (result >= 0 && request.take_back == take_back_descriptor)
 			gct_assert(t, is_new_descriptor(result),
 				   "allocation or copy %u failed, and the request to %s gives %d, "
@@ -113,6 +115,8 @@ static void sweep(struct gct_test *t, struct scarce_request request, int control
 				   nth, request.what, result);
 		take_back(&request, result);
 		refusals += result < 0;
+		if (result < 0 && request.check_refusal)
+			request.check_refusal(t);
 		gct_assert_errno(t, tells_of_lack(&request, result) ? 0 : result, 0,
 				 "allocation or copy %u failed, and the request to %s blames "
 				 "something else",
@@ -157,7 +161,9 @@ void expect_survives_failed_allocations(struct gct_test *t, struct scarce_reques
 	/* This also brings in our own pages, whose faults would take the failure. */
 	expect_success(t, &request, "with nothing failing");
 	/* The count varies from call to call, so one sweep can step over a point. */
-	for (int i = 0; i < SWEEPS && (!i || t->long_mode || gct_now_ns() < until_ns); i++)
+	for (int i = 0; i < (request.one_sweep ? 1 : SWEEPS) &&
+			(!i || t->long_mode || gct_now_ns() < until_ns);
+	     i++)
 		sweep(t, request, control);
 	close(control);
 }

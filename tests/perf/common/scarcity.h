@@ -13,6 +13,9 @@ struct scarce_request {
 	void *data;
 	int other_error; /* That it also gives for want of memory, or 0. */
 	unsigned int spared; /* So many of its first allocations and copies do not fail. */
+	unsigned int last; /* If not 0, none after this one fails. */
+	void (*check_refusal)(struct gct_test *t); /* May be NULL. */
+	bool one_sweep; /* For a request that takes seconds, and allocates alike each time. */
 };
 
 /** take_back_descriptor() - For a request that opens one. */

@@ -121,6 +121,11 @@ GCT_TEST(buffer_lap,
 		config.format = most_awkward_format(t, &config);
 		config.blocking = true;
 		repeat_more_slowly(t, config, try_lap);
+		/* Such slots are cleared another way. Under xe a mapping shows that sooner. */
+		if (t->dev->driver != GCT_DRIVER_I915 || unit == first_unit(t))
+			continue;
+		config.format = &gct_format_mpec8u32_b8_c8;
+		repeat_more_slowly(t, config, try_lap);
 	}
 }
 

@@ -6,6 +6,7 @@
 
 #define SWITCHES 4
 #define REPEATED_SWITCHES 64
+#define SEVERAL_PAGES 3
 
 /* Four whole packets of 126 writes, which also nearly fill the first page of the kernel's batch. */
 #define WRITES_BEFORE_A_SEAM 504
@@ -293,6 +294,29 @@ GCT_TEST(config_fills_page,
 			lengthen(own, kind, &source->registers[kind], writes);
 			expect_config_counts_as(t, own, set);
 		}
+	}
+}
+
+GCT_TEST(long_configs_stay_apart,
+	 .describe = "A stream that switches between two configs of several pages finds each batch "
+		     "as it was.",
+	 .needs = GCT_NEEDS(&need_config_switch, &gct_need_stream_access))
+{
+	const struct gct_stream_config config = periodic_config(t, NULL, EASY_PERIOD_NS / 2);
+	const struct gct_metric_set *sets[] = { gct_test_other_set(t), gct_test_usual_set(t) };
+	struct sampling sampling = sampling_start(t, &config);
+	uint64_t ids[G_N_ELEMENTS(sets)];
+
+	for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
+		struct gct_config *own = scratch_config(t, sets[i]);
+
+		lengthen(own, GCT_REGISTERS_BOOLEAN, &sets[i]->registers[GCT_REGISTERS_BOOLEAN],
+			 SEVERAL_PAGES * WRITES_IN_A_PAGE);
+		ids[i] = gct_must(t, try_add(t, own), "add a config");
+	}
+	for (int i = 0; i < SWITCHES; i++) {
+		expect_switch(t, &sampling, ids[i % 2]);
+		expect_set_takes_over(t, &sampling, sets[i % 2]);
 	}
 }
 

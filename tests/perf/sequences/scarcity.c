@@ -3,7 +3,10 @@
 
 #include <unistd.h>
 
+#include "common/fault_filter.h"
 #include "common/stock.h"
+#include "common/switches.h"
+#include "intel/device/i915.h"
 #include "request.h"
 
 /* Of the allocations from one request to the next, as caches fill and run dry. */
@@ -84,6 +87,15 @@ static unsigned int points_before_config(struct gct_test *t, struct request requ
 	return count_allocations(t, opening(&request));
 }
 
+/* Not held throughout, as that would keep i915 from parking. */
+static void check_refusal(struct gct_test *t)
+{
+	if (!mmio_open(t))
+		return;
+	expect_switched_off(t);
+	mmio_close(t);
+}
+
 GCT_TEST(open_without_memory,
 	 .describe =
 		 "Whichever allocation or copy fails, opening a stream says so or succeeds, keeps "
@@ -102,8 +114,32 @@ GCT_TEST(open_without_memory,
 
 	if (t->dev->driver == GCT_DRIVER_I915 && !may_crash())
 		scarce.spared = points_before_config(t, request) + MOST_VARIATION;
+	scarce.check_refusal = check_refusal;
 	expect_failures_keep_nothing(t, scarce);
 	expect_batch_runs(t, full.context, "after its streams were refused");
+	expect_unit_works(t, &plain);
+}
+
+GCT_TEST(early_open_without_memory,
+	 .describe = "Whichever of its first allocations fails, but for those that meet a known "
+		     "bug, i915's "
+		     "open says so or succeeds, and keeps nothing.",
+	 .needs = GCT_NEEDS(&gct_need_i915, &gct_need_streams, &need_fault_filter,
+			    &gct_need_stream_access, &gct_need_sole_client),
+	 .tags = GCT_SLOW | GCT_DISRUPTIVE, .timeout_s = 600)
+{
+	/* Under a GuC, a failure to learn the context's id leaves it pinned. */
+	const struct gct_stream_config config =
+		gct_i915_schedules_with(t->dev, I915_SCHEDULER_CAP_STATIC_PRIORITY_MAP) ?
+			small_config(t, NULL) :
+			fullest_config(t);
+	const struct gct_stream_config plain = small_config(t, NULL);
+	struct request request = request_for(t->dev, &config);
+	struct scarce_request scarce = opening(&request);
+
+	scarce.last = points_before_config(t, request) + MOST_VARIATION;
+	never_fail_below(t, t->dev->gpu.driver, "i915_gem_object_pin_map");
+	expect_failures_keep_nothing(t, scarce);
 	expect_unit_works(t, &plain);
 }
 
@@ -123,7 +159,11 @@ static int add_config(void *data)
 static void remove_config(void *data, G_GNUC_UNUSED int result)
 {
 	const struct configuring *c = data;
+	uint64_t listed;
 
+	gct_expect(c->t,
+		   !gct_device_config_id(c->t->dev, c->config->uuid, &listed) && listed == c->id,
+		   "a config was added, and sysfs does not list it");
 	gct_must(c->t, gct_device_remove_config(c->t->dev, c->id), "remove a config");
 }
 

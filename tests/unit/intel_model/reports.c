@@ -277,6 +277,8 @@ static void gen12_keeps_a_translation_until_it_is_told(G_GNUC_UNUSED void **stat
 	rig_execute(rig, 1);
 	rig_expect_complaint(rig, "TLB is stale");
 	rig_write(rig, 0xceec, 1);
+	assert_int_equal(rig_read(rig, 0xceec), 1);
+	assert_int_equal(rig_read(rig, 0xceec), 0);
 	rig_execute(rig, 1);
 	assert_int_equal(rig_memory(rig, DATA + 3 * 256)[2], POISON);
 	assert_int_equal(rig_memory(rig, DATA + 4 * 256)[2], CONTEXT_ID(1));
