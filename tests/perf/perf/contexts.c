@@ -75,15 +75,17 @@ static void expect_engine_seen(struct gct_test *t, const struct gct_engine *engi
 	const struct gct_stream_config config = quick_config(t, unit, EASY_PERIOD_NS);
 	struct sampling sampling = sampling_start(t, &config);
 
+	/* Opening the stream has run a batch too, maybe on another engine. */
+	while ((int32_t)(unit_now(t, unit) - sampling.enabled.end) < 0)
+		gct_test_let_gpu_time_pass(t, EASY_PERIOD_NS);
 	for (int i = 0; i < SWITCHES; i++)
 		expect_batch_runs(t, gct_test_context(t, engine), "beside a stream");
 
-	/* Opening the stream has run a batch too, maybe on another engine. */
 	const struct span turns = { sampling.enabled.end, unit_now_at_latest(t, unit) };
 
 	gct_test_read_until(t, sampling.stream, sampling.capture, turns.end);
 	if (!sampling.capture->losses->len)
-		gct_expect_cmp(t, count_switches(t, sampling.capture, turns), >=, SWITCHES - 1,
+		gct_expect_cmp(t, count_switches(t, sampling.capture, turns), >=, SWITCHES,
 			       "%s does not see the contexts of %s", unit->name, engine->name);
 }
 
