@@ -7,6 +7,8 @@
 
 /* A leak grows in every try. A cache that fills, or an object on its way out, does not. */
 #define TRIES 4
+/* Workers free objects late. Each further try gives them so much longer. */
+#define FREEING_NS (500 * GCT_NS_PER_MS)
 
 #define DROP_UNUSED (GCT_DROP_RETIRE | GCT_DROP_ACTIVE | GCT_DROP_FREED | GCT_DROP_RCU)
 
@@ -15,14 +17,15 @@ struct stock {
 	enum gct_driver driver;
 	const char *files; /* A pattern below the GPU's folder in debugfs. */
 	const char *item; /* Each match counts as the number in its group, or else as one. */
+	int64_t smallest; /* What one object counts as, at the least. */
 };
 
 static const struct stock stocks[] = {
-	{ "buffer objects", GCT_DRIVER_I915, "i915_gem_objects", "(\\d+) shrinkable" },
-	{ "bytes of buffers", GCT_DRIVER_XE, "gtt_mm", "usage: (\\d+)" },
-	{ "exec queues", GCT_DRIVER_XE, "gt[0-9]/uc/guc_info", "GuC ID:" },
+	{ "buffer objects", GCT_DRIVER_I915, "i915_gem_objects", "(\\d+) shrinkable", 1 },
+	{ "bytes of buffers", GCT_DRIVER_XE, "gtt_mm", "usage: (\\d+)", GCT_PAGE_SIZE },
+	{ "exec queues", GCT_DRIVER_XE, "gt[0-9]/uc/guc_info", "GuC ID:", 1 },
 	/* One that is freed stays listed for a while, with its fence. */
-	{ "batches of the kernel's", GCT_DRIVER_XE, "[gt]*[0-9]/sa_info", "size +\\d+$" },
+	{ "batches of the kernel's", GCT_DRIVER_XE, "[gt]*[0-9]/sa_info", "size +\\d+$", 1 },
 };
 
 static int64_t count(struct gct_test *t, const struct stock *stock)
@@ -53,6 +56,19 @@ static void take_stock(struct gct_test *t, const struct usage *usage, int64_t *c
 		counts[i] = stocks[i].driver == t->dev->driver ? count(t, &stocks[i]) : 0;
 }
 
+/* Return: a bit for each stock that has grown by an object for every round. */
+static unsigned int find_grown(struct gct_test *t, const struct usage *usage, const int64_t *before,
+			       int64_t *after)
+{
+	unsigned int grown = 0;
+
+	take_stock(t, usage, after);
+	for (size_t i = 0; i < G_N_ELEMENTS(stocks); i++)
+		if (after[i] - before[i] >= usage->rounds * stocks[i].smallest)
+			grown |= GCT_BIT(i);
+	return grown;
+}
+
 void expect_nothing_kept(struct gct_test *t, struct usage usage)
 {
 	int64_t before[G_N_ELEMENTS(stocks)], after[G_N_ELEMENTS(stocks)];
@@ -63,10 +79,8 @@ void expect_nothing_kept(struct gct_test *t, struct usage usage)
 		memcpy(before, after, sizeof(before));
 		for (int round = 0; round < usage.rounds; round++)
 			usage.run(t, usage.data);
-		take_stock(t, &usage, after);
-		for (size_t i = 0; i < G_N_ELEMENTS(stocks); i++)
-			if (after[i] - before[i] < usage.rounds)
-				suspects &= ~GCT_BIT(i);
+		gct_wait_for(!(suspects &= find_grown(t, &usage, before, after)),
+			     attempt * FREEING_NS);
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(stocks); i++)
 		gct_expect(t, !(suspects & GCT_BIT(i)), "every %d rounds leave %" PRId64 " more %s",
