@@ -345,16 +345,21 @@ GCT_TEST(config_keeps_registers,
 {
 	const struct gct_stream_config config = context_config(t);
 	struct gct_batch *batch = gct_test_batch_in(t, config.context);
+	uint32_t written[SCRATCH_DWORDS];
 
 	/* The driver's loop ends when its predicate is 0. */
-	for (int i = 0; i < SCRATCH_DWORDS; i++)
-		gct_batch_load_register(batch, scratch_register(i),
-					i < GPR_DWORDS ? g_rand_int(t->rand) : 1);
+	for (int i = 0; i < SCRATCH_DWORDS; i++) {
+		written[i] = i < GPR_DWORDS ? g_rand_int(t->rand) : 1;
+		gct_batch_load_register(batch, scratch_register(i), written[i]);
+	}
 	gct_test_submit_and_wait(t, batch);
 
 	const struct gct_bo *before = store_scratch_registers(t, batch);
 
-	gct_assert_hex(t, gct_bo_qword(before, 0), !=, 0, "a context does not keep its GPR0");
+	/* A predicate need not read back as it was written. */
+	for (int i = 0; i < GPR_DWORDS; i++)
+		gct_assert_hex(t, gct_bo_dword(before, i * sizeof(uint32_t)), ==, written[i],
+			       "a context does not keep its GPR%d", i / 2);
 	gct_test_start_stream(t, &config);
 
 	const struct gct_bo *after = store_scratch_registers(t, batch);
