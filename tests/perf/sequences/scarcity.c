@@ -122,8 +122,7 @@ GCT_TEST(open_without_memory,
 
 GCT_TEST(early_open_without_memory,
 	 .describe = "Whichever of its first allocations fails, but for those that meet a known "
-		     "bug, i915's "
-		     "open says so or succeeds, and keeps nothing.",
+		     "bug, i915's open says so or succeeds, and keeps nothing.",
 	 .needs = GCT_NEEDS(&gct_need_i915, &gct_need_streams, &need_fault_filter,
 			    &gct_need_stream_access, &gct_need_sole_client),
 	 .tags = GCT_SLOW | GCT_DISRUPTIVE, .timeout_s = 600)

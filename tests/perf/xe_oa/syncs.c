@@ -63,14 +63,22 @@ static void add_syncs(struct gct_xe_request *request, const struct drm_xe_sync *
 }
 
 /* Return: the set that the stream is on its way to. */
-static const struct gct_metric_set *switch_with(struct gct_test *t, const struct sampling *sampling,
-						const struct drm_xe_sync *syncs, size_t count)
+static struct gct_xe_request switch_request(struct gct_test *t, const struct gct_metric_set *set,
+					    const struct drm_xe_sync *syncs, size_t count)
 {
-	const struct gct_metric_set *set = gct_test_other_set(t);
 	struct gct_xe_request request = { 0 };
 
 	gct_xe_request_set(&request, DRM_XE_OA_PROPERTY_OA_METRIC_SET, gct_test_load_set(t, set));
 	add_syncs(&request, syncs, count);
+	return request;
+}
+
+static const struct gct_metric_set *switch_with(struct gct_test *t, const struct sampling *sampling,
+						const struct drm_xe_sync *syncs, size_t count)
+{
+	const struct gct_metric_set *set = gct_test_other_set(t);
+	struct gct_xe_request request = switch_request(t, set, syncs, count);
+
 	gct_assert_cmp(t, gct_xe_reconfigure(sampling->stream, &request), ==,
 		       sampling->stream->config.config_id,
 		       "a switch must give the id that it replaced");
@@ -168,11 +176,7 @@ GCT_TEST(switch_without_out_fence,
 	struct gct_loop *loop = gct_test_spin(t, batch, GCT_LOOP_PREEMPTIBLE);
 	const struct drm_xe_sync sync = gct_xe_fence_sync(gct_xe_last_fence(batch->context), 0);
 	const struct gct_metric_set *set = gct_test_other_set(t);
-	struct gct_xe_request request = { 0 };
-
-	gct_xe_request_set(&request, DRM_XE_OA_PROPERTY_OA_METRIC_SET, gct_test_load_set(t, set));
-	add_syncs(&request, &sync, 1);
-
+	struct gct_xe_request request = switch_request(t, set, &sync, 1);
 	struct releaser *releaser = release_after(loop, HOLD_NS);
 	const int result = gct_xe_reconfigure(sampling.stream, &request);
 
