@@ -38,17 +38,14 @@ static int count_forcewake(const struct gct_gpu *gpu)
 	return sum;
 }
 
+/*
+ * This shows the first GT only. Each GT's rps_boost would tell too, but reading that takes
+ * forcewake without a power reference, and the driver warns if the GT parks meanwhile.
+ */
 static int count_unparked_gts(const struct gct_gpu *gpu)
 {
 	if (!is_i915(gpu))
 		return -ENOENT;
-
-	const int count =
-		count_phrase(gct_read_matching("%s/gt*/rps_boost", gpu->debugfs), "GPU busy? yes");
-
-	if (count >= 0)
-		return count;
-	/* With the GuC setting the frequency there is no such file. This is the first GT's. */
 	return count_phrase(gct_read_matching("%s/i915_runtime_pm_status", gpu->debugfs),
 			    "GPU idle: no");
 }
