@@ -9,6 +9,12 @@
 #define UNTIL_MEMORY_EQUALS 0x13
 #define POLL_INTERVAL 4
 
+/*
+ * If the scheduler's worker starts a job before it has freed the one before, it dates the job from
+ * that one's end, idle time included (drm_sched_get_finished_job()). No event tells of the freeing.
+ */
+#define WORKER_TURN_NS (5 * GCT_NS_PER_MS)
+
 struct memory {
 	uint32_t commands[COMMAND_DWORDS];
 	volatile uint32_t waiting, released, ended;
@@ -19,6 +25,7 @@ struct amd_load {
 	struct gct_amd_device client; /* The test's device, with a context of its own. */
 	struct gct_amd_buffer *buffer;
 	struct gct_pm4 pm4;
+	const struct meter *client_time;
 };
 
 static struct amd_load *amd_load_of(struct load *load)
@@ -44,6 +51,7 @@ static void prepare(struct load *load)
 	struct memory *memory = memory_of(load);
 	const uint64_t flag = amd->buffer->address + offsetof(struct memory, released);
 
+	pause_for(WORKER_TURN_NS);
 	memory->waiting = memory->released = memory->ended = false;
 	amd->pm4 = GCT_PM4_INIT(memory->commands, COMMAND_DWORDS);
 	gct_pm4_begin(&amd->pm4);
@@ -67,6 +75,8 @@ static void await_start(struct load *load)
 {
 	if (!gct_wait_for(memory_of(load)->waiting, GCT_PATIENCE_NS))
 		gct_fail(load->t, "the graphics ring has not reached the job's wait");
+	/* drm_sched_run_job_work() dates a job once the ring has it, so it can be late. */
+	meter_read_moving(amd_load_of(load)->client_time, "while a job waits for memory");
 }
 
 static void release(struct load *load)
@@ -102,6 +112,7 @@ struct load *amd_load(struct gct_test *t)
 
 	*amd = (struct amd_load){ { t, "gfx", &amd_steps }, *gct_test_amd_device(t) };
 	amd->client.context = NULL;
+	amd->client_time = main_meter(t, own_fd(t));
 	gct_defer(t, free_load, amd);
 	gct_must(t, amdgpu_cs_ctx_create(amd->client.handle, &amd->client.context),
 		 "create a context");
