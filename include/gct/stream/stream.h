@@ -34,6 +34,7 @@ struct gct_stream_traits {
 	int unknown_switch_error; /* From a switch to a config that does not exist. */
 	bool timer_needs_samples; /* A stream without samples is refused an exponent. */
 	bool hold_stops_priority; /* Holding preemption is more than an endless time slice. */
+	bool read_wipes_status; /* An overflow is lost if it comes as a read clears the status. */
 };
 
 struct gct_stream_config {

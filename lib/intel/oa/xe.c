@@ -215,6 +215,7 @@ const struct gct_stream_backend gct_xe_stream_backend = {
 		.may_read_when_disabled = true,
 		.unknown_switch_error = -ENODEV,
 		.timer_needs_samples = true,
+		.read_wipes_status = true,
 	},
 	.has = xe_has,
 	.open = xe_open,
