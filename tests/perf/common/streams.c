@@ -81,6 +81,23 @@ struct gct_config *scratch_config(struct gct_test *t, const struct gct_metric_se
 	return config;
 }
 
+static size_t count_writes(const struct gct_config *config)
+{
+	size_t count = 0;
+
+	for (int kind = 0; kind < GCT_REGISTER_KINDS; kind++)
+		count += config->lists[kind]->len;
+	return count;
+}
+
+void pad_config(struct gct_config *config, enum gct_register_kind kind,
+		const struct gct_register_list *list, size_t writes)
+{
+	for (size_t i = 0; count_writes(config) < writes; i++)
+		g_array_prepend_val(config->lists[kind],
+				    list->writes[list->count - 1 - i % list->count]);
+}
+
 int64_t try_add(struct gct_test *t, const struct gct_config *config)
 {
 	uint64_t id;

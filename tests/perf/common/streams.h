@@ -63,6 +63,14 @@ int try_open(struct gct_test *t, const struct gct_stream_config *config);
  */
 struct gct_config *scratch_config(struct gct_test *t, const struct gct_metric_set *set);
 
+/**
+ * pad_config() - Bring @config to @writes in all, with earlier rounds of @list before its @kind.
+ *
+ * Its own writes still come last.
+ */
+void pad_config(struct gct_config *config, enum gct_register_kind kind,
+		const struct gct_register_list *list, size_t writes);
+
 /** try_add() - Add a scratch config. Return: its id, or the error. */
 int64_t try_add(struct gct_test *t, const struct gct_config *config);
 

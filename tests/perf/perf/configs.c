@@ -257,24 +257,6 @@ GCT_TEST(long_config,
 	}
 }
 
-static size_t count_writes(const struct gct_config *config)
-{
-	size_t count = 0;
-
-	for (int kind = 0; kind < GCT_REGISTER_KINDS; kind++)
-		count += config->lists[kind]->len;
-	return count;
-}
-
-/* The config then ends as it did, after the end of earlier rounds of the same @list. */
-static void lengthen(struct gct_config *config, enum gct_register_kind kind,
-		     const struct gct_register_list *list, size_t writes)
-{
-	for (size_t i = 0; count_writes(config) < writes; i++)
-		g_array_prepend_val(config->lists[kind],
-				    list->writes[list->count - 1 - i % list->count]);
-}
-
 GCT_TEST(config_fills_page,
 	 .describe = "Whichever kind of register makes a config's batch end just past a page, the "
 		     "whole batch runs.",
@@ -291,7 +273,7 @@ GCT_TEST(config_fills_page,
 		     source->registers[kind].count && writes < WRITES_IN_A_PAGE - 2; writes++) {
 			struct gct_config *own = scratch_config(t, set);
 
-			lengthen(own, kind, &source->registers[kind], writes);
+			pad_config(own, kind, &source->registers[kind], writes);
 			expect_config_counts_as(t, own, set);
 		}
 	}
@@ -310,8 +292,8 @@ GCT_TEST(long_configs_stay_apart,
 	for (size_t i = 0; i < G_N_ELEMENTS(sets); i++) {
 		struct gct_config *own = scratch_config(t, sets[i]);
 
-		lengthen(own, GCT_REGISTERS_BOOLEAN, &sets[i]->registers[GCT_REGISTERS_BOOLEAN],
-			 SEVERAL_PAGES * WRITES_IN_A_PAGE);
+		pad_config(own, GCT_REGISTERS_BOOLEAN, &sets[i]->registers[GCT_REGISTERS_BOOLEAN],
+			   SEVERAL_PAGES * WRITES_IN_A_PAGE);
 		ids[i] = gct_must(t, try_add(t, own), "add a config");
 	}
 	for (int i = 0; i < SWITCHES; i++) {

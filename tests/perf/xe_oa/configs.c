@@ -176,13 +176,9 @@ GCT_TEST(invalid_reconfigure,
 static uint64_t add_page_filling_config(struct gct_test *t, const struct gct_metric_set *set)
 {
 	struct gct_config *config = scratch_config(t, set);
-	const struct gct_register_write filler = set->registers[GCT_REGISTERS_BOOLEAN].writes[0];
-	size_t writes = 0;
 
-	for (int kind = 0; kind < GCT_REGISTER_KINDS; kind++)
-		writes += config->lists[kind]->len;
-	for (; writes < WRITES_IN_A_PAGE; writes++)
-		g_array_prepend_val(config->lists[GCT_REGISTERS_BOOLEAN], filler);
+	pad_config(config, GCT_REGISTERS_BOOLEAN, &set->registers[GCT_REGISTERS_BOOLEAN],
+		   WRITES_IN_A_PAGE);
 	return gct_must(t, try_add(t, config), "add a config");
 }
 
