@@ -61,13 +61,19 @@ static bool has_overflowed(const struct intel_oa *oa)
 }
 
 /*
- * Drivers discard an overflowed buffer, so filling it further would only cost time. But xe's
- * blocking read tells of the overflow only once there is a report, so it must not seem empty.
+ * Drivers discard an overflowed buffer, so filling it further would only cost time. But a blocking
+ * read tells of the overflow only once a whole report seems to wait, so the tail must get that far
+ * past the head, even if the end of the buffer that is left unused lies between them.
  */
 static bool is_given_up(const struct intel_oa *oa)
 {
-	return has_overflowed(oa) &&
-	       pointer_offset(oa, oa->traits->tail) != pointer_offset(oa, oa->traits->head);
+	if (!has_overflowed(oa))
+		return false;
+
+	const uint32_t ahead =
+		pointer_offset(oa, oa->traits->tail) - pointer_offset(oa, oa->traits->head);
+
+	return ahead % buffer_size(oa) >= 2 * INTEL_MAX_REPORT_SIZE;
 }
 
 /* Whether the unit would write to the page that an earlier buffer had at this address. */

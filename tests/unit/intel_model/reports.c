@@ -213,9 +213,24 @@ static void a_full_buffer_overflows_and_then_costs_nothing(G_GNUC_UNUSED void **
 	assert_false(rig_read(rig, 0x2b08) & BIT(1));
 	rig_run(rig, 10000 * MS);
 	assert_true(rig_read(rig, 0x2b08) & BIT(1));
-	assert_int_equal(rig->gt->oa[0]->reports, OA_BUFFER_SIZE / 256 + 1);
+	assert_int_equal(rig->gt->oa[0]->reports, OA_BUFFER_SIZE / 256 + 5);
 	assert_between(rig->wakeups, 1, 3000);
 	rig_free(rig);
+}
+
+/* Reports that straddle the buffer's end leave the head between two slots of the next lap. */
+static void an_overflowed_buffer_does_not_seem_empty(G_GNUC_UNUSED void **state)
+{
+	for (uint32_t head = 0x1000; head < 0x1100; head += 64) {
+		struct rig *rig = rig_new("skl", NULL);
+
+		rig_start_oa(rig, 5, 0);
+		rig_write(rig, 0x2b0c, OA_BUFFER + head);
+		rig_run(rig, MS);
+		assert_true(rig_read(rig, 0x2b08) & BIT(1));
+		assert_between(rig_oa_tail(rig), head + 256, OA_BUFFER_SIZE);
+		rig_free(rig);
+	}
 }
 
 static void a_buffer_that_is_read_wraps(G_GNUC_UNUSED void **state)
@@ -371,6 +386,7 @@ int main(void)
 		cmocka_unit_test(any_logic_counts_as_it_would_clock_by_clock),
 		cmocka_unit_test(timer_reports_keep_to_their_grid_but_for_a_few),
 		cmocka_unit_test(a_full_buffer_overflows_and_then_costs_nothing),
+		cmocka_unit_test(an_overflowed_buffer_does_not_seem_empty),
 		cmocka_unit_test(a_buffer_that_is_read_wraps),
 		cmocka_unit_test(the_latest_report_is_whole_once_the_tail_was_read_twice),
 		cmocka_unit_test(gen6_drops_a_snapshot_without_a_flush),
