@@ -17,7 +17,7 @@
 /* How the drivers and their helpers say that an allocation has failed. */
 #define LACK_OF_MEMORY                                      \
 	"Failed (to )?alloc|Cannot allocate|out of memory|" \
-	"Failed to (create a rescuer|register PMU)|[ =(]-12\\b|-ENOMEM"
+	"Failed to (create a rescuer|register PMU)|[ =(]-(12|28)\\b|-ENO(MEM|SPC)"
 
 /* Far more than any request makes; the largest allocate a few objects for each page of 16 MiB. */
 #define MOST_POINTS 20000
